@@ -1,0 +1,1 @@
+"""Benchmarks through the public calls. `python -m benchmarks --help` says how to run them."""

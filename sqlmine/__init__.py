@@ -1,0 +1,7 @@
+"""Explainable pattern mining inside DuckDB."""
+
+from pathlib import Path
+
+# A wheel holds udfs/, sql/ and data/ inside this package. In a checkout they lie beside it.
+if not (Path(__file__).parent / "udfs").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))

@@ -1,0 +1,119 @@
+"""Sets of entities as 64-bit words. Position i is bit i % 64 of word i // 64, and spare bits are zero."""
+
+from typing import Any
+
+import numba
+import numpy as np
+
+from sqlmine.udfs.arrays import Flags, Int32s, Words
+from sqlmine.udfs.jit import instruction, lean
+
+ONE = np.uint64(1)
+# DuckDB's BIT puts the first bit highest in each byte; words put it lowest.
+REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
+
+
+def emit_popcount(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
+def emit_lowest_bit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    return builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
+
+
+@instruction(numba.int64(numba.uint64), emit_popcount)
+def popcount(word: np.uint64) -> int:
+    return int(word).bit_count()
+
+
+@instruction(numba.int64(numba.uint64), emit_lowest_bit)
+def lowest_bit(word: np.uint64) -> int:
+    """The index of the lowest set bit of a word that is not zero."""
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+@lean
+def word_count(positions: int) -> int:
+    return (positions + 63) >> 6
+
+
+@lean
+def has_bit(bitmap: Words, position: int) -> bool:
+    return bool((bitmap[position >> 6] >> np.uint64(position & 63)) & ONE)
+
+
+@lean
+def set_bit(bitmap: Words, position: int) -> None:
+    bitmap[position >> 6] |= ONE << np.uint64(position & 63)
+
+
+@lean
+def clear_bit(bitmap: Words, position: int) -> None:
+    bitmap[position >> 6] &= ~(ONE << np.uint64(position & 63))
+
+
+@lean
+def count(bitmap: Words) -> int:
+    total = 0
+    for word in range(len(bitmap)):
+        total += popcount(bitmap[word])
+    return total
+
+
+@lean
+def count_both(left: Words, right: Words) -> int:
+    total = 0
+    for word in range(len(left)):
+        total += popcount(left[word] & right[word])
+    return total
+
+
+@lean
+def is_subset(inner: Words, outer: Words) -> bool:
+    for word in range(len(inner)):  # noqa: SIM110
+        if inner[word] & ~outer[word]:
+            return False
+    return True
+
+
+@lean
+def copy_into(target: Words, source: Words) -> None:
+    for word in range(len(target)):
+        target[word] = source[word]
+
+
+@lean
+def intersect_into(target: Words, left: Words, right: Words) -> None:
+    for word in range(len(target)):
+        target[word] = left[word] & right[word]
+
+
+@lean
+def list_positions(bitmap: Words, positions: Int32s) -> int:
+    """Write the set positions, in order, at the front of `positions` and return how many there are."""
+    found = 0
+    for index in range(len(bitmap)):
+        word = bitmap[index]
+        while word:
+            positions[found] = (index << 6) + lowest_bit(word)
+            found += 1
+            word &= word - ONE
+    return found
+
+
+def pack(flags: Flags) -> Words:
+    """Bitmaps from truth values, along the last axis."""
+    packed = np.zeros((*flags.shape[:-1], 8 * word_count(flags.shape[-1])), np.uint8)
+    packed[..., : (flags.shape[-1] + 7) // 8] = np.packbits(flags, axis=-1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def unpack(bitmaps: Words, positions: int) -> Flags:
+    """Truth values from bitmaps, along the last axis."""
+    octets = np.ascontiguousarray(bitmaps).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=positions, bitorder="little").view(np.bool_)
+
+
+def to_blobs(bitmaps: Words) -> list[bytes]:
+    """One BLOB a row of the matrix. Cast to BIT in SQL, its bit i is position i."""
+    return [REVERSED_BYTES[row].tobytes() for row in np.ascontiguousarray(bitmaps).view(np.uint8)]

@@ -1,0 +1,73 @@
+"""The border between SQL and kernels: whole columns go in as lists, and tables come back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.udfs.bitmaps import to_blobs
+from sqlmine.udfs.job import Job
+
+Tables = Mapping[str, Mapping[str, Any]]  # table -> column -> array or list
+
+ARROW_TYPES = {
+    "BOOLEAN": pa.bool_(),
+    "INTEGER": pa.int32(),
+    "BIGINT": pa.int64(),
+    "DOUBLE": pa.float64(),
+    "VARCHAR": pa.large_string(),
+    "BLOB": pa.large_binary(),
+}
+
+
+@dataclass(frozen=True)
+class Udf:
+    """A function `(job, *columns) -> tables`, with the SQL types on both sides."""
+
+    function: Callable[..., Tables]
+    returns: Mapping[str, Mapping[str, str]]
+
+    @property
+    def parameter_types(self) -> list[str]:
+        hints = get_type_hints(self.function, include_extras=True).values()
+        return [hint.__metadata__[0] for hint in hints if hasattr(hint, "__metadata__")]
+
+    def __call__(self, job: Job, *lists: pa.ChunkedArray) -> pa.StructArray:
+        """Take one row of lists and give one struct, which holds a list of rows for each table."""
+        tables = self.function(job, *map(to_numpy, lists))
+        fields = [as_one_list(to_rows(tables[name], types)) for name, types in self.returns.items()]
+        return pa.StructArray.from_arrays(fields, list(self.returns))
+
+
+def udf(**returns: Mapping[str, str]) -> Callable[[Callable[..., Tables]], Udf]:
+    """Declare a UDF. Each keyword is a table that it returns, with its columns' SQL types.
+
+    A BLOB column is given as a matrix of bitmaps. NaN in a DOUBLE column becomes NULL.
+    """
+    return lambda function: Udf(function, returns)
+
+
+def to_numpy(lists: pa.ChunkedArray) -> np.ndarray[Any, Any]:
+    """The values of the one list. NULL is NaN among doubles, and must not occur among other types."""
+    values = lists.combine_chunks().flatten()
+    if values.null_count and not pa.types.is_floating(values.type):
+        raise TypeError(f"a stage passed NULL in a list of {values.type}")
+    return np.require(values.to_numpy(zero_copy_only=False), requirements="WC")
+
+
+def to_rows(columns: Mapping[str, Any], types: Mapping[str, str]) -> pa.StructArray:
+    arrays = [to_arrow(columns[name], sql_type) for name, sql_type in types.items()]
+    return pa.StructArray.from_arrays(arrays, list(types))
+
+
+def to_arrow(values: Any, sql_type: str) -> pa.Array:
+    if sql_type == "BLOB":
+        values = to_blobs(values)
+    kind = ARROW_TYPES[sql_type.removesuffix("[]")]
+    return pa.array(values, from_pandas=True).cast(pa.large_list(kind) if sql_type.endswith("[]") else kind)
+
+
+def as_one_list(rows: pa.Array) -> pa.LargeListArray:
+    return pa.LargeListArray.from_arrays([0, len(rows)], rows)

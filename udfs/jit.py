@@ -63,6 +63,11 @@ def lean(function: Function) -> Function:
     return cast(Function, register_jitable(_nrt=False, **FLAGS)(function))
 
 
+def vectorised(function: Function) -> Function:
+    """A lean helper whose sums of floats may be taken in any order, which lets them use SIMD."""
+    return cast(Function, register_jitable(_nrt=False, fastmath={"reassoc"}, **FLAGS)(function))
+
+
 def instruction(signature: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
     """In kernels, replace a function of one argument by the LLVM code that `emit` writes."""
 

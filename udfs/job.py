@@ -36,14 +36,20 @@ class Job:
 
     table: Table  # Set by the stage that encodes a wide table.
 
-    def __init__(self, options: Mapping[str, Any], threads: int = 1, cluster: Cluster | None = None) -> None:
+    def __init__(
+        self,
+        options: Mapping[str, Any],
+        threads: int = 1,
+        cluster: Cluster | None = None,
+        started: float | None = None,
+    ) -> None:
         self.options = options
         self.status = "complete"
         self.stop: Stop = np.zeros(1, np.uint8)
         self.on_progress: Callable[[int, int], None] = lambda done, total: None
         self._threads = threads
         self._cluster = cluster
-        self._started = time.monotonic() - COMPILER.seconds()
+        self._started = (started or time.monotonic()) - COMPILER.seconds()
 
     def settings(self, kind: type[Settings], **computed: Any) -> Settings:
         """A kernel's named tuple of settings, filled by name from `computed`, else from the options."""

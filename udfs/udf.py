@@ -7,19 +7,11 @@ from typing import Any, get_type_hints
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.udfs.arrow import as_one_list, conform
 from sqlmine.udfs.bitmaps import to_blobs
 from sqlmine.udfs.job import Job
 
 Tables = Mapping[str, Mapping[str, Any]]  # table -> column -> array or list
-
-ARROW_TYPES = {
-    "BOOLEAN": pa.bool_(),
-    "INTEGER": pa.int32(),
-    "BIGINT": pa.int64(),
-    "DOUBLE": pa.float64(),
-    "VARCHAR": pa.large_string(),
-    "BLOB": pa.large_binary(),
-}
 
 
 @dataclass(frozen=True)
@@ -37,7 +29,7 @@ class Udf:
     def __call__(self, job: Job, *lists: pa.ChunkedArray) -> pa.StructArray:
         """Take one row of lists and give one struct, which holds a list of rows for each table."""
         tables = self.function(job, *map(to_numpy, lists))
-        fields = [as_one_list(to_rows(tables[name], types)) for name, types in self.returns.items()]
+        fields = [as_one_list(to_table(tables[name], types)) for name, types in self.returns.items()]
         return pa.StructArray.from_arrays(fields, list(self.returns))
 
 
@@ -57,17 +49,6 @@ def to_numpy(lists: pa.ChunkedArray) -> np.ndarray[Any, Any]:
     return np.require(values.to_numpy(zero_copy_only=False), requirements="WC")
 
 
-def to_rows(columns: Mapping[str, Any], types: Mapping[str, str]) -> pa.StructArray:
-    arrays = [to_arrow(columns[name], sql_type) for name, sql_type in types.items()]
-    return pa.StructArray.from_arrays(arrays, list(types))
-
-
-def to_arrow(values: Any, sql_type: str) -> pa.Array:
-    if sql_type == "BLOB":
-        values = to_blobs(values)
-    kind = ARROW_TYPES[sql_type.removesuffix("[]")]
-    return pa.array(values, from_pandas=True).cast(pa.large_list(kind) if sql_type.endswith("[]") else kind)
-
-
-def as_one_list(rows: pa.Array) -> pa.LargeListArray:
-    return pa.LargeListArray.from_arrays([0, len(rows)], rows)
+def to_table(columns: Mapping[str, Any], types: Mapping[str, str]) -> pa.Table:
+    values = {name: to_blobs(columns[name]) if types[name] == "BLOB" else columns[name] for name in types}
+    return conform(pa.table({name: pa.array(values[name], from_pandas=True) for name in types}), types)

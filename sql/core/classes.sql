@@ -1,0 +1,4 @@
+SELECT (row_number() OVER (ORDER BY value) - 1)::INTEGER AS class_index, value::VARCHAR AS class, count(*) AS size, value
+FROM {{ entity_classes }}
+WHERE NOT held_out AND value IS NOT NULL
+GROUP BY value

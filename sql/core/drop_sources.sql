@@ -1,0 +1,3 @@
+{% for name, kind in sources %}
+DROP {{ kind | sql }} IF EXISTS sqlmine_sources.{{ name | name }};
+{% endfor %}

@@ -1,0 +1,29 @@
+-- One row an entity. Groups are held out in the order of a hash, so row order and DuckDB's version do not matter.
+WITH named AS (
+{% if key %}
+    SELECT key, count(*) AS row_count, min(unit) AS unit, min(unit) <> max(unit) AS is_divided
+    FROM (
+        SELECT {{ key }}, {% if share %}coalesce({{ group or key }}::VARCHAR, ''){% else %}0{% endif %} FROM {{ source }}
+    ) AS listed(key, unit)
+    WHERE key IS NOT NULL
+    GROUP BY key
+{% else %}
+    SELECT key, 1 AS row_count, coalesce({{ ("unit" if group else "key") | sql }}::VARCHAR, '') AS unit, false AS is_divided
+    FROM (SELECT row_number() OVER (), {{ group }} FROM {{ source }}) AS listed(key, unit)
+{% endif %}
+){% if share %}, units AS (
+    SELECT unit,
+        sum(count(*)) OVER (ORDER BY md5_number({{ options.seed }} || ':' || unit), unit ROWS UNBOUNDED PRECEDING)
+            - count(*) / 2 <= {{ share }} * sum(count(*)) OVER () AS held_out
+    FROM named
+    GROUP BY unit
+){% endif %}
+
+SELECT
+    ({{ ("row_number() OVER (ORDER BY key)" if key else "key") | sql }} - 1)::INTEGER AS position,
+    key::VARCHAR AS entity,
+    {{ "held_out" | sql if share else false }} AS held_out,
+    key,
+    row_count,
+    is_divided
+FROM named {% if share %}JOIN units USING (unit){% endif %}

@@ -1,0 +1,3 @@
+SELECT position, held_out, min(value) AS value, min(value) <> max(value) AS is_divided
+FROM (SELECT sqlmine_position, sqlmine_held_out, {{ target }} FROM {{ rows }}) AS listed(position, held_out, value)
+GROUP BY position, held_out

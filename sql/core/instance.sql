@@ -1,0 +1,1 @@
+SELECT sqlmine_instance()

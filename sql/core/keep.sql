@@ -1,0 +1,2 @@
+CREATE TEMP TABLE {{ table }} AS
+{{ select }}

@@ -1,0 +1,1 @@
+CREATE {% if replace %}OR REPLACE {% endif %}TABLE {{ table }} AS SELECT * FROM {{ rows }}

@@ -1,0 +1,1 @@
+SELECT count(DISTINCT {{ column.name | name }}) > count(DISTINCT {{ column.name | name }}::DOUBLE) FROM {{ source }}

@@ -1,0 +1,1 @@
+SELECT run FROM sqlmine.runs ORDER BY created_at DESC, run

@@ -1,0 +1,1 @@
+SELECT * FROM sqlmine.{{ table | name }} WHERE run = {{ run }}{% if numbered %} ORDER BY pattern{% endif %}

@@ -1,0 +1,1 @@
+FROM sqlmine.{{ table | sql }} WHERE run = {{ run }} ORDER BY pattern

@@ -1,0 +1,2 @@
+CREATE {{ kind }} sqlmine_sources.{{ name | name }} AS
+{{ select }}

@@ -1,0 +1,1 @@
+STRUCT({% for field, type in fields.items() %}{% if not loop.first %}, {% endif %}{{ field | name }} {{ type | sql }}{% endfor %})

@@ -1,0 +1,1 @@
+USE {{ database | name }}.{{ schema | name }}

@@ -1,0 +1,30 @@
+{# How a column's values are read. core/conditions.sql writes predicates that agree with this. #}
+
+{% macro number(column) -%}
+{% set value = column.name | name %}
+{% if column.style in ("date", "timestamp", "instant") %}
+CASE WHEN isfinite({{ value }}) THEN epoch_us({{ value }})::DOUBLE ELSE {{ value }}::VARCHAR::DOUBLE END
+{%- elif column.style == "parsed" %}
+TRY_CAST({{ value }} AS DOUBLE)
+{%- else %}
+{{ value }}::DOUBLE
+{%- endif %}
+{%- endmacro %}
+
+{% macro text(column) -%}
+{% if column.style == "collated" %}
+decode(encode({{ column.name | name }}))
+{%- else %}
+{{ column.name | name }}::VARCHAR
+{%- endif %}
+{%- endmacro %}
+
+{# Whether text is one of the ways in which people write that a number is missing. #}
+{% macro means_missing(text) -%}
+lower(trim({{ text | sql }})) IN ('', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', '-', '.')
+{%- endmacro %}
+
+{# Whether text is a number. A leading zero, as in 007, marks a code. #}
+{% macro is_number(text) -%}
+regexp_full_match({{ text | sql }}, '\s*[-+]?(((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?|(?i:inf(inity)?))\s*')
+{%- endmacro %}

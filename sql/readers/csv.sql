@@ -1,0 +1,1 @@
+FROM read_csv({{ path }}, sample_size = -1)

@@ -1,0 +1,1 @@
+SELECT version, definitions FROM sqlmine.format

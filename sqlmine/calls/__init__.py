@@ -1,0 +1,20 @@
+"""Every call, by name: those that the miners declare, and those that work across miners."""
+
+from sqlmine.calls.manage import drop_run, load
+from sqlmine.calls.mine import mining_call
+from sqlmine.calls.predict import predict
+from sqlmine.core.calls import Call
+from sqlmine.core.schema import Schema
+from sqlmine.miners import MINERS
+
+CALLS: dict[str, Call] = {
+    call.name: call
+    for call in (
+        *map(mining_call, MINERS.values()),
+        predict,
+        *(call for miner in MINERS.values() for call in miner.calls),
+        load,
+        drop_run,
+    )
+}
+SCHEMA = Schema(list(MINERS.values()), list(CALLS.values()))

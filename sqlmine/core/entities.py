@@ -1,0 +1,83 @@
+"""Entities: who the rows are about, their bit positions, who is held out, and their classes."""
+
+from dataclasses import dataclass
+
+from sqlmine.core.sources import Source, quoted
+from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError
+
+MOST_ENTITIES = 2**31 - 64
+
+
+@dataclass(frozen=True)
+class Entities:
+    source: Source
+    id_column: str | None
+    count: int
+    held_out: int
+
+    @property
+    def bits(self) -> int:
+        """The length of a bitmap."""
+        return (self.count + 63) // 64 * 64
+
+
+def read_entities(work: Workspace, source: Source, id_column: str | None, *, unique: bool = True) -> Entities:
+    """Number the entities in id order and hold some out. With `unique`, each has exactly one row.
+
+    Later stages can read:
+    - `entities`: position, entity (the id as text), held_out;
+    - `rows`: the source, with sqlmine_position and sqlmine_held_out;
+    - `training`: the bitmap of the entities that are not held out.
+    """
+    key = quoted(source, id_column, "id")
+    group = quoted(source, work.options.get("holdout_by"), "holdout_by")
+    share = work.options.get("holdout") or 0.0
+    work.names["source"] = source.name
+    if source.is_view and key is None:  # Row numbers mean something only if the order is fixed.
+        work.stage("core/all_rows", into="source", table=source.name)
+    work.stage("core/entities", key=key, group=group, share=share)
+    [(count, held_out, unnamed, repeated, divided)] = work.fetch("core/entity_counts", key=key)
+    if count == 0 and work.run is not None:
+        raise SqlmineError(
+            f"{source.label} has no rows{f' with a value in {id_column!r}' if unnamed else ''}."
+        )
+    if count > MOST_ENTITIES:
+        raise SqlmineError(f"{source.label} has over {MOST_ENTITIES:,} entities. Mine a sample of them.")
+    if unique and repeated is not None:
+        raise SqlmineError(f"The id {repeated!r} is in several rows of {source.label}; each needs its own.")
+    if divided is not None:
+        raise SqlmineError(f"The entity {divided!r} has several values in the holdout_by column {group}.")
+    if share and not 0 < held_out < count:
+        units = "groups in holdout_by" if group else "entities"
+        raise SqlmineError(f"There are too few {units} to hold out {share:g} of them and mine the rest.")
+    if unnamed and work.run is None:
+        raise SqlmineError(
+            f"{unnamed:,} rows of {source.label} have no value in the id column {id_column!r}."
+        )
+    if unnamed:
+        work.notes.append(f"{unnamed:,} rows were dropped: they have no value in {id_column!r}.")
+    entities = work.names["population"] = Entities(source, source.find(id_column), count, held_out)
+    work.define("core/rows", key=key, share=share)
+    work.define("core/training")
+    return entities
+
+
+def read_classes(work: Workspace, source: Source, target: str) -> list[str]:
+    """The classes of the entities that are not held out, in order.
+
+    Later stages can read:
+    - `classes`: class_index (from 0), class (as text), size (entities not held out);
+    - `labels`: position, held_out, class, class_index (-1 for none or an unseen one); a row an entity.
+    """
+    work.stage("core/entity_classes", target=quoted(source, target, "target"))
+    work.stage("core/classes")
+    work.define("core/labels")
+    [(classes, divided, unlabelled)] = work.fetch("core/class_counts")
+    if divided is not None:
+        raise SqlmineError(f"The entity {divided!r} has several values in the target column {target!r}.")
+    if not classes:
+        raise SqlmineError(f"The target column {target!r} is empty.")
+    if unlabelled:
+        work.notes.append(f"{unlabelled:,} entities have no value in the target column {target!r}.")
+    return list(classes)

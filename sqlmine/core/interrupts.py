@@ -1,0 +1,50 @@
+"""Ctrl-C. During a search, the first one asks for the best result so far; otherwise it interrupts."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlmine.udfs.job import Job
+
+SEARCHES: list["Job"] = []
+
+
+@contextmanager
+def searching(job: "Job") -> Iterator[None]:
+    SEARCHES.append(job)
+    try:
+        yield
+    finally:
+        SEARCHES.remove(job)
+
+
+def on_interrupt(_signal: int, _frame: FrameType | None) -> None:
+    running = [job for job in SEARCHES if not job.stop[0]]
+    for job in running:
+        job.halt("interrupted")
+    if not running:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def graceful_interrupts() -> Iterator[None]:
+    """Handle Ctrl-C inside the block, unless this is not the main thread or the program handles it."""
+    ours = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    if ours:
+        signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield
+    except RuntimeError as failure:  # DuckDB's form of an interrupt.
+        if isinstance(failure.__cause__ or failure.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,0 +1,112 @@
+"""The run catalogue: naming, publishing, finding and dropping runs."""
+
+import json
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError, suggestion
+from sqlmine.version import __version__
+
+# Generated names of runs that other threads have not published yet.
+RESERVED: set[str] = set()
+RESERVING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    name: str
+    miner: str
+    source: str
+    id_column: str | None
+    parameters: dict[str, Any]
+    status: str
+    n_patterns: int
+    seconds: float
+    fingerprint: str
+
+
+def run_names(work: Workspace) -> list[str]:
+    """Newest first."""
+    return [name for (name,) in work.fetch("core/run_names")]
+
+
+def open_run(work: Workspace, name: str, miner: str | None = None) -> RunRecord:
+    """Find a stored run, of the given miner if there is one. Later stages can read `run`, its name."""
+    found = work.fetch("core/run", run=name)
+    if not found:
+        raise SqlmineError(f"There is no run {name!r}.{suggestion(name, run_names(work))}")
+    [(_, its_miner, source, id_column, parameters, *figures)] = found
+    if miner not in (None, its_miner):
+        raise SqlmineError(
+            f"The run {name!r} comes from mine_{its_miner}, and this needs one of mine_{miner}."
+        )
+    work.names["run"] = name
+    return RunRecord(name, its_miner, source, id_column, json.loads(parameters), *figures)
+
+
+@contextmanager
+def new_run_name(work: Workspace, miner: str, wanted: str | None, replace: bool) -> Iterator[str]:
+    taken = set(run_names(work))
+    if wanted in taken and not replace:
+        raise SqlmineError(f"There is a run {wanted!r} already. Choose another name, or set replace := true.")
+    with RESERVING:
+        generated = (f"{miner}_{number}" for number in count(1))
+        name = wanted or next(name for name in generated if name not in taken and name not in RESERVED)
+        RESERVED.add(name)
+    try:
+        yield name
+    finally:
+        RESERVED.discard(name)
+
+
+def delete_run(work: Workspace, name: str) -> None:
+    """Delete a run, and the stored sources that no other run needs."""
+    unshared = [
+        source for source in work.fetch("core/unshared_sources", run=name) if source not in work.stored
+    ]
+    work.execute("core/delete_run", run=name)
+    if unshared:
+        work.execute("core/drop_sources", sources=unshared)
+
+
+def fingerprint(work: Workspace, table: str) -> str:
+    return str(work.fetch("core/fingerprint", table=table)[0][0])
+
+
+def publish(work: Workspace, miner: str) -> None:
+    """Move the miner's scratch tables and the run's record into the result tables."""
+    source = work.names["population"].source
+    stamp = fingerprint(work, source.name)
+    work.execute(f"{miner}/publish")
+    status = work.job.status
+    records = {
+        "metrics": [
+            (name, None if math.isnan(value) else float(value)) for name, value in work.metrics.items()
+        ],
+        "notes": [(note,) for note in work.notes],
+        "run_columns": [
+            (column.name, column.sql_type, column.read_as, column.reason)
+            for column in work.names.get("columns_read", ())
+        ],
+        "stages": [(step, *timing) for step, timing in enumerate(work.timings.items(), 1)],
+        "stored_sources": sorted(set(work.stored)),
+    }
+    parameters = {**work.options, "run": work.run, "source": str(source.name)}
+    work.execute(
+        "core/publish",
+        miner=miner,
+        source_name=str(source.name),
+        parameters=json.dumps(parameters, ensure_ascii=False, default=lambda value: value.tolist()),
+        status=status,
+        seconds=time.monotonic() - work.started,
+        version=__version__,
+        fingerprint=stamp,
+        records=records,
+    )

@@ -1,0 +1,129 @@
+"""The schema `sqlmine`: its tables, views and macros, written into a database when they differ."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlmine.core.calls import Call, Miner
+from sqlmine.core.options import allowed
+from sqlmine.core.statements import Sql, literal, render
+from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError
+
+FORMAT_VERSION = 1
+# In a schema file, the comment above a CREATE and those beside its columns become the stored comments.
+DEFINITION = re.compile(
+    r"(?P<comment>(?:^--.*\n)*)^CREATE (?:OR REPLACE )?(?P<kind>TABLE|VIEW|MACRO) (?:IF NOT EXISTS )?"
+    r'sqlmine\."?(?P<name>\w+)"?(?P<body>(?s:.*?));$',
+    re.MULTILINE,
+)
+COLUMN = {
+    "TABLE": re.compile(r'^ {4}"?(\w+)"? (?:[^-\n]*)(?: -- (.*))?$', re.MULTILINE),
+    "VIEW": re.compile(
+        r'^ {4}(?:.*[ .])?"?(\w+)"?(?:,? -- (.*)|(?:(?<=\brun)|(?<=\bpattern)),)$', re.MULTILINE
+    ),
+}
+KEY_COMMENTS = {"run": "The name of the run.", "pattern": "The finding's number within its run, from 1."}
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A table, view or macro."""
+
+    kind: str
+    name: str
+    comment: str
+    columns: dict[str, str]
+    signature: str  # Of a macro.
+
+
+def udf_name(call: Call) -> str:
+    """Where sqlmine is absent, DuckDB prints this name in its error, so the name says what to do."""
+    return f"{call.name} needs sqlmine: open this file with `sqlmine shell`, as here the function"
+
+
+def parse(definitions: str) -> Iterator[Stored]:
+    for found in DEFINITION.finditer(definitions):
+        kind, body = found["kind"], found["body"]
+        listed = COLUMN[kind].findall(body) if kind in COLUMN else []
+        columns = {name: text or KEY_COMMENTS[name] for name, text in listed if text or name in KEY_COMMENTS}
+        comment = " ".join(line.removeprefix("--").strip() for line in found["comment"].splitlines())
+        yield Stored(kind, found["name"], comment, columns, " ".join(body.partition(" AS")[0].split()))
+
+
+class Schema:
+    def __init__(self, miners: Sequence[Miner], calls: Sequence[Call]) -> None:
+        self._files = ["schema/tables", "schema/views", *(f"{miner.name}/schema" for miner in miners)]
+        self._calls = calls
+
+    @cached_property
+    def _written(self) -> str:
+        return "\n".join(map(render, self._files))
+
+    @cached_property
+    def objects(self) -> list[Stored]:
+        """All that is stored, other than the calls."""
+        return list(parse(self._written))
+
+    @property
+    def run_tables(self) -> list[str]:
+        return [item.name for item in self.objects if item.kind == "TABLE" and "run" in item.columns]
+
+    @cached_property
+    def _definitions(self) -> Sql:
+        macros = [render("schema/call", **macro_of(call)) for call in self._calls]
+        return Sql("\n".join([self._written, *macros, render("schema/help", rows=list(self.help_rows()))]))
+
+    @cached_property
+    def _digest(self) -> str:
+        return hashlib.sha256(self._definitions.encode()).hexdigest()[:16]
+
+    def help_rows(self) -> Iterator[tuple[str | None, ...]]:
+        for call in self._calls:
+            yield call.name, None, None, None, " ".join(call.help.split())
+            for name, field in call.options.ordered_fields().items():
+                default = "required" if field.is_required() else shown(field.default)
+                yield call.name, name, default, allowed(field) or None, field.description
+        for item in self.objects:
+            if item.kind == "MACRO":
+                yield item.name, None, None, None, f"{item.name}{item.signature}: {item.comment}"
+
+    def ensure(self, work: Workspace, *, to_write: bool = False) -> bool:
+        """Check the current database and bring it up to date if allowed. Return whether it has the schema."""
+        [(database, read_only, tables)] = work.fetch("schema/state")
+        if database.lower() in ("sqlmine", "sqlmine_sources"):
+            raise SqlmineError(
+                f"In a database called {database}, sqlmine's names are ambiguous. Rename the file."
+            )
+        if to_write and read_only:
+            raise SqlmineError(
+                f"The database {database!r} is open read-only, so nothing can be stored in it."
+            )
+        if tables and "format" not in tables:
+            raise SqlmineError(
+                f"The schema sqlmine holds {tables[0]!r}, which sqlmine did not make. Move it."
+            )
+        version, digest = work.fetch("schema/format")[0] if tables else (FORMAT_VERSION, None)
+        if version > FORMAT_VERSION:
+            raise SqlmineError(
+                f"The database {database!r} has sqlmine's format {version}, and this release reads up to "
+                f"format {FORMAT_VERSION}. Upgrade sqlmine."
+            )
+        if digest != self._digest and not read_only:
+            stored = {"definitions": self._definitions, "objects": list(parse(self._definitions))}
+            work.execute("schema/install", version=FORMAT_VERSION, digest=self._digest, **stored)
+        return bool(tables) or not read_only
+
+
+def macro_of(call: Call) -> dict[str, object]:
+    fields = call.options.ordered_fields()
+    parameters = [(name, name in call.options.positional and fields[name].is_required()) for name in fields]
+    return {"name": call.name, "udf": udf_name(call), "parameters": parameters}
+
+
+def shown(default: object) -> str:
+    return (
+        repr(default) if isinstance(default, float) else re.sub(r"'([^']*)'::DOUBLE", r"\1", literal(default))
+    )

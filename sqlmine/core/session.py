@@ -1,0 +1,56 @@
+"""Runs one call on a connection: its transaction, its workspace, and what is undone when it fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from sqlmine.core.interrupts import graceful_interrupts
+from sqlmine.core.statements import render
+from sqlmine.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from sqlmine.udfs.job import Cluster
+
+
+def in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
+    """Outside a transaction each statement gets a new id. A trial BEGIN would end the caller's."""
+    first, second = (connection.execute(render("core/transaction_id")).fetchall() for _ in range(2))
+    return first == second
+
+
+@contextmanager
+def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """Join the caller's transaction, or else hold one: then a failed call leaves nothing behind."""
+    if in_transaction(connection):
+        yield
+        return
+    connection.begin()
+    try:
+        yield
+        connection.commit()
+    except BaseException:
+        with suppress(duckdb.Error):  # A failed commit has rolled back already.
+            connection.rollback()
+        raise
+
+
+@contextmanager
+def open_workspace(
+    connection: duckdb.DuckDBPyConnection,
+    folder: str = "core",
+    options: dict[str, Any] | None = None,
+    cluster: "Cluster | None" = None,
+) -> Iterator[Workspace]:
+    with graceful_interrupts(), transaction(connection):
+        work = Workspace(connection, folder, options, cluster)
+        try:
+            yield work
+        except BaseException:
+            if work.made:  # The caller's transaction has no savepoint to go back to.
+                with suppress(duckdb.Error):
+                    work.execute("core/drop_sources", sources=work.made)
+            raise
+        finally:
+            work.close()

@@ -1,0 +1,144 @@
+"""`connect`, and the database object whose methods are the calls."""
+
+import inspect
+import os
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakKeyDictionary
+
+import duckdb
+
+from sqlmine.calls import CALLS, SCHEMA
+from sqlmine.core.calls import Call
+from sqlmine.core.interrupts import graceful_interrupts
+from sqlmine.core.runs import open_run
+from sqlmine.core.session import open_workspace
+from sqlmine.core.workspace import Workspace
+from sqlmine.dispatch import host_calls, invoke
+from sqlmine.errors import SqlmineError
+from sqlmine.run import Run
+
+# BI drivers lag behind DuckDB, and cannot open the files that its newest release makes by default.
+OLDEST_READER = "v1.0.0"
+LOCKS: WeakKeyDictionary[duckdb.DuckDBPyConnection, RLock] = WeakKeyDictionary()
+
+
+def connect(
+    database: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None, *, read_only: bool = False
+) -> "Database":
+    """Open a DuckDB file for mining, or use an open connection, or with no argument a database in memory."""
+    if isinstance(database, duckdb.DuckDBPyConnection):
+        return Database(database, owned=False)
+    connection = open_file(":memory:" if database is None else os.fspath(database), read_only)
+    try:
+        return Database(connection, owned=True)
+    except BaseException:
+        connection.close()
+        raise
+
+
+def open_file(name: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    is_new = not name.startswith(":memory:") and not Path(name).expanduser().exists()
+    if is_new and read_only:
+        raise SqlmineError(f"There is no database file {name!r}.")
+    try:
+        if is_new:  # Opened twice, as other connections in this process must not differ in their settings.
+            duckdb.connect(name, config={"storage_compatibility_version": OLDEST_READER}).close()
+        return duckdb.connect(name, read_only=read_only)
+    except duckdb.IOException as failure:
+        if "lock" not in str(failure).lower() and "another process" not in str(failure):
+            raise SqlmineError(str(failure)) from None
+        raise SqlmineError(
+            f"{name} is locked by another program, such as a DuckDB shell or a BI tool. Close it there. "
+            "To mine while a BI tool reads, give the tool a copy from `sqlmine export`."
+        ) from failure
+
+
+class Database:
+    """A DuckDB connection with sqlmine's calls as methods. `FROM sqlmine.help` lists them."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, owned: bool) -> None:
+        self.connection = connection
+        self._owned = owned
+        self._cluster = None
+        self._lock = LOCKS.setdefault(connection, RLock())  # A connection holds one transaction at a time.
+        host_calls(connection, self._cluster)
+        with self.workspace() as work:
+            SCHEMA.ensure(work)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection, unless it was the caller's own."""
+        if self._owned:
+            self.connection.close()
+
+    def sql(self, query: str) -> duckdb.DuckDBPyRelation:
+        """Run SQL, as DuckDB's own `sql` does."""
+        with self._lock, graceful_interrupts():
+            return self.connection.sql(query)
+
+    def runs(self) -> duckdb.DuckDBPyRelation:
+        """The table of runs."""
+        return self.connection.table("sqlmine.runs").order("created_at")
+
+    def run(self, name: str) -> Run:
+        """A stored run."""
+        with self.workspace() as work:
+            return Run(self, open_run(work, name))
+
+    @contextmanager
+    def workspace(self) -> Iterator[Workspace]:
+        """For sqlmine's own modules: a stage runner on this connection."""
+        with self._lock, open_workspace(self.connection) as work:
+            yield work
+
+    def _call(self, call: Call, arguments: Mapping[str, Any]) -> Any:
+        with self._lock:
+            result = invoke(self.connection, call, arguments, self._cluster)
+            if call.name.startswith("mine_"):
+                return self.run(result["run"][0].as_py())
+            return self.connection.from_arrow(result)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, call: str) -> Callable[..., Any]: ...
+
+
+def as_method(call: Call) -> Callable[..., Any]:
+    fields = call.options.ordered_fields()
+    in_order = [name for name in fields if name in call.options.positional]
+
+    def method(self: Database, *arguments: Any, **options: Any) -> Any:
+        if len(arguments) > len(in_order) or options.keys() & in_order[: len(arguments)]:
+            raise SqlmineError(
+                f"{call.name} takes {', '.join(in_order)} once, in order, and the rest by name."
+            )
+        return self._call(call, {**dict(zip(in_order, arguments, strict=False)), **options})
+
+    kind = inspect.Parameter
+    parameters = [
+        kind(
+            name,
+            kind.POSITIONAL_OR_KEYWORD if name in in_order else kind.KEYWORD_ONLY,
+            default=kind.empty if field.is_required() else field.default,
+        )
+        for name, field in fields.items()
+    ]
+    described = "\n".join(f"{name}: {field.description}" for name, field in fields.items())
+    method.__name__ = method.__qualname__ = call.name
+    method.__doc__ = f"{call.help}\n\nArgs:\n{textwrap.indent(described, '    ')}"
+    vars(method)["__signature__"] = inspect.Signature([kind("self", kind.POSITIONAL_ONLY), *parameters])
+    return method
+
+
+for declared in CALLS.values():
+    setattr(Database, declared.name, as_method(declared))

@@ -1,0 +1,9 @@
+import pytest
+
+import sqlmine
+
+
+@pytest.fixture
+def db():
+    with sqlmine.connect() as database:
+        yield database

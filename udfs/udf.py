@@ -46,7 +46,7 @@ def to_numpy(lists: pa.ChunkedArray) -> np.ndarray[Any, Any]:
     values = lists.combine_chunks().flatten()
     if values.null_count and not pa.types.is_floating(values.type):
         raise TypeError(f"a stage passed NULL in a list of {values.type}")
-    return np.require(values.to_numpy(zero_copy_only=False), requirements="WC")
+    return np.asarray(values.to_numpy(zero_copy_only=False, writable=True))
 
 
 def to_table(columns: Mapping[str, Any], types: Mapping[str, str]) -> pa.Table:

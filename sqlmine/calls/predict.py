@@ -1,6 +1,7 @@
 """`predict`: one call, with the same columns, for every miner that can classify or match rows."""
 
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 from pydantic import create_model
@@ -15,7 +16,7 @@ from sqlmine.miners import MINERS
 
 def every_miners_options() -> type[NewRowsOptions]:
     declared = (miner.predict.options for miner in MINERS.values() if miner.predict)
-    own = tuple(dict.fromkeys(options for options in declared if options is not NewRowsOptions))
+    own: tuple[Any, ...] = tuple(dict.fromkeys(options for options in declared if options is not NewRowsOptions))
     merged: type[NewRowsOptions] = create_model("PredictOptions", __base__=(*own, NewRowsOptions))
     return merged
 

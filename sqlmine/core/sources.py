@@ -48,6 +48,8 @@ class Source:
 
 def open_source(work: Workspace, given: Any) -> Source:
     """Find a table or view. A file or frame is stored: with the run while mining, else as scratch."""
+    if isinstance(given, Source):
+        return given
     if isinstance(given, str) and (found := find_table(work, given)):
         return found
     if isinstance(given, str) and not looks_like_file(given):

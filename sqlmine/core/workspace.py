@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
+from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -186,4 +187,7 @@ def create_function(
 ) -> None:
     """Register an Arrow UDF that sees NULL and is never folded into a constant."""
     register: Any = connection.create_function
+    # DuckDB counts the function's parameters, and takes `*lists` for one.
+    parameters = [Parameter(f"list_{number}", Parameter.POSITIONAL_ONLY) for number in range(len(takes))]
+    function.__signature__ = Signature(parameters)
     register(name, function, takes, returns, type="arrow", null_handling="special", side_effects=True)

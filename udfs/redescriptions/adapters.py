@@ -9,12 +9,14 @@ from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import pack, word_count
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.redescriptions import literals, measures
-from sqlmine.udfs.redescriptions.search import Found, bitmaps_of, search, views_of
+from sqlmine.udfs.redescriptions.blocks import bitmaps_of
+from sqlmine.udfs.redescriptions.search import Found, search, views_of
 from sqlmine.udfs.redescriptions.selection import column_sets, overlaps_with
 from sqlmine.udfs.redescriptions.space import Limits
 from sqlmine.udfs.table import CONDITION_COLUMNS
 from sqlmine.udfs.udf import Tables, udf
 
+SIGNIFICANCE_LEVEL = 0.05
 MEASURES = {
     "pattern": "INTEGER",
     "jaccard": "DOUBLE",
@@ -26,47 +28,39 @@ MEASURES = {
     "holdout_jaccard": "DOUBLE",
     "holdout_support": "BIGINT",
 }
+FINDINGS = {
+    **MEASURES,
+    "log10_search_size": "DOUBLE",
+    "significant": "BOOLEAN",
+    "p_score": "DOUBLE",
+    "complexity": "DOUBLE",
+    "bitmap": "BLOB",
+}
+OVERLAPS = {"column_jaccard": "DOUBLE", "row_jaccard": "DOUBLE"}
 QUERY = {"pattern": "INTEGER", "view_index": "INTEGER"}
 
 
 @udf(
-    findings={
-        **MEASURES,
-        "log10_search_size": "DOUBLE",
-        "p_score": "DOUBLE",
-        "complexity": "DOUBLE",
-        "bitmap": "BLOB",
-    },
+    findings=FINDINGS,
     query_bitmaps={**QUERY, "support": "BIGINT", "bitmap": "BLOB"},
     literals={**QUERY, "term": "INTEGER", **CONDITION_COLUMNS},
     set_members={"set_number": "INTEGER", "rank": "INTEGER", "pattern": "INTEGER"},
-    pair_overlaps={
-        "pattern": "INTEGER",
-        "other": "INTEGER",
-        "column_jaccard": "DOUBLE",
-        "row_jaccard": "DOUBLE",
-    },
+    pair_overlaps={"pattern": "INTEGER", "other": "INTEGER", **OVERLAPS},
     families={"column_index": "INTEGER", "family": "INTEGER"},
     effort={"candidates": "BIGINT", "searched_rows": "BIGINT"},
 )
-def find_redescriptions(job: Job, view_of: Int32s, required: Flags, weights: Floats) -> Tables:
-    """`view_of` and `required` have an entry for each column of the job's table; `weights` five for each set."""
+def find_redescriptions(
+    job: Job, view_of: Int32s, required: Flags, supports: Int64s, weights: Floats
+) -> Tables:
+    """Search the job's table, given each column's view, the least and most support, and the weights."""
     table, training = job.table.training(), pack(~job.table.held_out)
     views = views_of(table, view_of, required, job.options["max_correlation"])
-    found = search(job, table, views, limits_of(job, len(table.held_out)), weights.reshape(-1, 5))
+    found = search(job, table, views, limits_of(job, len(table.held_out), supports), weights.reshape(-1, 5))
     true, possible = bitmaps_of(job.table, found.queries)
-    measured, support = (
-        measure(true, possible, job.table.held_out, job.options["missing"]),
-        measures.in_all(true),
-    )
+    measured = measure(true, possible, job.table.held_out, job.options["missing"])
+    support = measures.in_all(true)
     return {
-        "findings": {
-            **measured,
-            "log10_search_size": measures.log10_search_size(found.space, found.queries),
-            "p_score": measures.p_score(measured["log10_p"]),
-            "complexity": measures.complexity(found.queries),
-            "bitmap": support,
-        },
+        "findings": {**measured, **judgements(found, measured), "bitmap": support},
         "query_bitmaps": {**query_supports(true & training), "bitmap": true.reshape(-1, len(training))},
         "literals": unpacked(found.queries),
         "set_members": set_members(found),
@@ -92,9 +86,10 @@ def measure_queries(job: Job, shape: Int64s, halves: Int64s, held_out: Flags) ->
     }
 
 
-def limits_of(job: Job, rows: int) -> Limits:
+def limits_of(job: Job, rows: int, supports: Int64s) -> Limits:
     operators = {f"use_{name}": name in job.options["operators"] for name in ("and", "or", "not")}
-    return job.settings(Limits, rows=rows, pessimistic=job.options["missing"] == "pessimistic", **operators)
+    sizes = {"rows": rows, "min_support": supports[0], "max_support": supports[1]}
+    return job.settings(Limits, pessimistic=job.options["missing"] == "pessimistic", **sizes, **operators)
 
 
 def measure(true: Words, possible: Words, held_out: Flags, missing: str) -> dict[str, Any]:
@@ -114,6 +109,16 @@ def measure(true: Words, possible: Words, held_out: Flags, missing: str) -> dict
         "log10_weakest_p": measures.log10_weakest_p(seen, rows),
         "holdout_jaccard": unseen.jaccard if held_out.any() else nothing,
         "holdout_support": unseen.support if held_out.any() else nothing,
+    }
+
+
+def judgements(found: Found, measured: dict[str, Any]) -> dict[str, Any]:
+    search_size = measures.log10_search_size(found.space, found.queries)
+    return {
+        "log10_search_size": search_size,
+        "significant": measured["log10_weakest_p"] + search_size <= math.log10(SIGNIFICANCE_LEVEL),
+        "p_score": measures.p_score(measured["log10_p"]),
+        "complexity": measures.complexity(found.queries),
     }
 
 

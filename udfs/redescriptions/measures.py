@@ -129,7 +129,7 @@ def log10_column_choices(columns: int, conditions: int, has_or: bool) -> float:
 
 def p_score(log10_p_value: Floats) -> Floats:
     """Equation 9, held between 0 and 1."""
-    return np.clip(1 - log10_p_value / SMALLEST_LOG10_P, 0, 1)
+    return np.asarray(np.clip(1 - log10_p_value / SMALLEST_LOG10_P, 0, 1))
 
 
 def complexity(queries: Int64s) -> Floats:

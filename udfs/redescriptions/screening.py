@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Flags, Int64s, Stop
+from sqlmine.udfs.arrays import Flags, Int64s
 from sqlmine.udfs.redescriptions.literals import column_of, is_complete
 from sqlmine.udfs.redescriptions.measures import Counts, count_rows, log10_p, log10_weakest_p
 from sqlmine.udfs.redescriptions.pool import Pool, best_of_equals, pool_of, within
@@ -13,7 +13,7 @@ from sqlmine.udfs.redescriptions.selection import column_sets
 from sqlmine.udfs.redescriptions.space import Limits, Space, Views
 
 
-def screened(space: Space, queries: Int64s, _stop: Stop) -> Pool:
+def screened(space: Space, queries: Int64s) -> Pool:
     queries = minimised(space.bitmaps, queries[is_complete(queries)])
     queries = queries[
         is_complete(queries) & has_required(space.views, queries) & ~has_copies(space.views, queries)

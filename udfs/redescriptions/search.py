@@ -4,30 +4,31 @@ A large table is searched on a sample. A shortlist is then counted again on all 
 """
 
 import math
-from typing import NamedTuple
+import time
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop, Words
+from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop
 from sqlmine.udfs.job import Job
+from sqlmine.udfs.redescriptions.blocks import BLOCK_ROWS, counted_in_blocks
 from sqlmine.udfs.redescriptions.copies import families
 from sqlmine.udfs.redescriptions.framework import run_framework
-from sqlmine.udfs.redescriptions.measures import Counts
-from sqlmine.udfs.redescriptions.polishing import polished
-from sqlmine.udfs.redescriptions.pool import Pool, joined
-from sqlmine.udfs.redescriptions.queries import index_of, rows_of
-from sqlmine.udfs.redescriptions.screening import counts_of, distinct, passing, screened
+from sqlmine.udfs.redescriptions.polishing import ROUNDS, polished
+from sqlmine.udfs.redescriptions.pool import Pool, joined, pool_of
+from sqlmine.udfs.redescriptions.queries import index_of
+from sqlmine.udfs.redescriptions.screening import distinct, passing, screened
 from sqlmine.udfs.redescriptions.seeds import random_starts
-from sqlmine.udfs.redescriptions.selection import choose
+from sqlmine.udfs.redescriptions.selection import in_order
 from sqlmine.udfs.redescriptions.space import Limits, Settings, Space, Views
 from sqlmine.udfs.table import Table
 
-STARTS_PER_TASK = 240
-STARTS_PER_PATTERN, LEAST_STARTS = 25, 2000
-FRAMEWORK_SHARE = 0.25  # As many of the framework's results are polished as this share of the random starts.
+STARTS_PER_TASK, SCREENED_PER_TASK = 120, 1000
+LEAST_POLISHED = 500  # Of the framework's results; more if there are over four times as many random starts.
 LEAST_SAMPLE_SUPPORT = 20  # Fewer rows than this in a sample say little about the whole table.
 SHORTLIST_FACTOR = 4
-BLOCK_ROWS = 2**15
+GRACE_SECONDS = 0.2
 
 
 class Found(NamedTuple):
@@ -43,10 +44,10 @@ def search(job: Job, table: Table, views: Views, limits: Limits, weights: Floats
     pool = candidates(job, space)
     found, wanted = pool.size, space.settings.max_patterns
     if space.limits.rows < limits.rows:
-        shortlists = [choose(space, pool, row, SHORTLIST_FACTOR * wanted) for row in weights]
+        shortlists = choose_in_time(job, space, pool, weights, SHORTLIST_FACTOR * wanted)
         pool = pool.take(np.unique(np.concatenate(shortlists)))
         pool = passing(pool, counted_in_blocks(job, table, pool.queries), limits)
-    sets = [choose(space, pool, row, wanted) for row in weights]
+    sets = choose_in_time(job, space, pool, weights, wanted)
     numbers = {chosen: number for number, chosen in enumerate(dict.fromkeys(np.concatenate(sets)))}
     renumbered = [np.array([numbers[chosen] for chosen in members], np.int64) for members in sets]
     return Found(space, found, pool.queries[list(numbers)], renumbered)
@@ -65,66 +66,77 @@ def views_of(table: Table, view_of: Int32s, required: Flags, max_correlation: fl
 def search_space(job: Job, table: Table, views: Views, limits: Limits) -> Space:
     rows = job.options["search_rows"]
     if limits.rows > rows:
-        random = np.random.default_rng(job.options["seed"] % 2**64)
-        table = table.take(np.sort(random.choice(limits.rows, rows, replace=False)).astype(np.int32))
-        least, most = (
-            math.ceil(size * rows / limits.rows) for size in (limits.min_support, limits.max_support)
-        )
-        least = max(least, min(limits.min_support, LEAST_SAMPLE_SUPPORT, most // 2))
-        limits = limits._replace(rows=rows, min_support=least, max_support=most)
-    floor = min(job.options["refinement_jaccard"] or 0.8 * limits.min_jaccard, limits.min_jaccard)
-    return Space(
-        table.codes, index_of(table), views, limits, job.settings(Settings, refinement_jaccard=floor)
-    )
+        sample = np.random.default_rng(job.options["seed"]).choice(limits.rows, rows, replace=False)
+        table, limits = table.take(np.sort(sample).astype(np.int32)), scaled(limits, rows)
+    floor = min(job.options["refinement_jaccard"], limits.min_jaccard)
+    settings = job.settings(Settings, refinement_jaccard=floor)
+    return Space(table.codes, index_of(table), views, limits, settings)
+
+
+def scaled(limits: Limits, rows: int) -> Limits:
+    """The limits for a sample of this many rows."""
+    least, most = (math.ceil(size * rows / limits.rows) for size in (limits.min_support, limits.max_support))
+    least = max(least, min(limits.min_support, LEAST_SAMPLE_SUPPORT, most // 2))
+    return limits._replace(rows=rows, min_support=least, max_support=most)
 
 
 def candidates(job: Job, space: Space) -> Pool:
     """All that may be published. Random starts go first, as they give results soonest."""
-    starts = job.options["starts"]
-    if starts is None:
-        starts = max(LEAST_STARTS, STARTS_PER_PATTERN * space.settings.max_patterns)
-    polishing, random = space.settings.algorithm == "polished", space.random("starts")
-    pools = polish_all(job, space, random_starts(space, starts, random)) if polishing else []
+    polishing, starts = space.settings.algorithm == "polished", job.options["starts"]
+    batches = [(first, min(STARTS_PER_TASK, starts - first)) for first in range(0, starts, STARTS_PER_TASK)]
+    pools = job.map(polish_random_starts, space, batches) if polishing else []
     stored = run_framework(job, space)
-    pools += job.map(screened, space, in_tasks(stored, 4 * STARTS_PER_TASK))
+    pools += job.map(screen, space, in_batches(stored, SCREENED_PER_TASK))
     if polishing:
-        wanted = int(FRAMEWORK_SHARE * max(starts, LEAST_STARTS))
-        pools += polish_all(job, space, stored[random.permutation(len(stored))[:wanted]])
-    return distinct(space, joined(pools))
+        drawn = stored[space.random("drawn").permutation(len(stored))[: max(starts // 4, LEAST_POLISHED)]]
+        pools += job.map(polish_stored, space, in_batches(drawn, STARTS_PER_TASK))
+    return distinct(space, joined([pool_of(space, space.blank(0)), *filter(None, pools)]))
 
 
-def in_tasks(queries: Int64s, size: int) -> list[Int64s]:
-    return [queries[start : start + size] for start in range(0, max(len(queries), 1), size)]
+def in_batches(queries: Int64s, size: int) -> list[tuple[int, Int64s]]:
+    return [(first, queries[first : first + size]) for first in range(0, len(queries), size)]
 
 
-def polish_all(job: Job, space: Space, starts: Int64s) -> list[Pool]:
-    return job.map(polish_task, space, enumerate(in_tasks(starts, STARTS_PER_TASK)))
+def screen(space: Space, batch: tuple[int, Int64s], _stop: Stop) -> Pool | None:
+    return screened(space, batch[1])
 
 
-def polish_task(space: Space, task: tuple[int, Int64s], stop: Stop) -> Pool:
-    number, starts = task
-    return screened(space, polished(space, starts, space.random("polishing", number), stop), stop)
+def polish_random_starts(space: Space, batch: tuple[int, int], stop: Stop) -> Pool | None:
+    if stop[0]:
+        return None
+    random = space.random("starts", batch[0])
+    return screened(space, polished(space, random_starts(space, batch[1], random), random, stop))
 
 
-def blocks_of(table: Table) -> list[Table]:
-    return [
-        table.take(np.arange(start, min(start + BLOCK_ROWS, len(table.held_out)), dtype=np.int32))
-        for start in range(0, len(table.held_out), BLOCK_ROWS)
-    ]
+def polish_stored(space: Space, batch: tuple[int, Int64s], stop: Stop) -> Pool | None:
+    return (
+        None
+        if stop[0]
+        else screened(space, polished(space, batch[1], space.random("stored", batch[0]), stop))
+    )
 
 
-def count_block(shared: tuple[Int64s, str], block: Table, _stop: Stop) -> Counts:
-    return counts_of(index_of(block), *shared)
+def choose_in_time(job: Job, space: Space, pool: Pool, weights: Floats, wanted: int) -> list[Int64s]:
+    """A set for each row of weights. Once the job must stop, each gets a moment more and may stay short."""
+    sets = []
+    for row in weights:
+        chosen, deadline = [], math.inf
+        for best in in_order(space, pool, row, wanted):
+            chosen.append(best)
+            if job.should_stop():
+                deadline = min(deadline, time.monotonic() + GRACE_SECONDS / len(weights))
+            if time.monotonic() > deadline:
+                break
+        sets.append(np.array(chosen, np.int64))
+    return sets
 
 
-def counted_in_blocks(job: Job, table: Table, queries: Int64s) -> Counts:
-    counts = job.map(count_block, (queries, job.options["missing"]), blocks_of(table))
-    return Counts._make(np.sum(parts, axis=0) for parts in zip(*counts, strict=True))
-
-
-def bitmaps_of(table: Table, queries: Int64s) -> tuple[Words, Words]:
-    """For all rows of the table: where each query is true, and where it is true or unknown."""
-    indexes = map(index_of, blocks_of(table))
-    parts = [(rows_of(index, queries), rows_of(index, queries, or_unknown=True)) for index in indexes]
-    true, possible = (np.concatenate(side, axis=-1) for side in zip(*parts, strict=True))
-    return true, possible
+def memory_needed(table: Table, views: int, options: Mapping[str, Any]) -> float:
+    """Roughly the bytes of a search: indexes, candidates, the test for copies, and the result's bitmaps."""
+    columns, rows = table.codes.shape
+    searched = min(rows, options["search_rows"])
+    indexes = float((table.last_code + 1).sum()) * (searched + 2 * min(rows, BLOCK_ROWS)) / 8
+    held = ROUNDS * options["starts"] + options["restarts"] * options["max_stored"]
+    candidates = held * (searched / 2 + 16 * views * options["max_conditions"])
+    results = options["max_patterns"] * len(options["weights"]) * (views + 1) * rows
+    return float(indexes + candidates + 16 * columns**2 + results)

@@ -3,6 +3,8 @@
 Weights are those of equation 13: accuracy, p-value, overlap of columns, overlap of rows, complexity.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Words
@@ -99,6 +101,10 @@ def crowding(sets: Words) -> Floats:
 
 
 def choose(space: Space, pool: Pool, weights: Floats, wanted: int) -> Int64s:
+    return np.fromiter(in_order(space, pool, weights, wanted), np.int64)
+
+
+def in_order(space: Space, pool: Pool, weights: Floats, wanted: int) -> Iterator[int]:
     """Up to `wanted` redescriptions by number, in the order chosen.
 
     None overlaps an earlier one by `max_overlap` or more, nor its mirror image: the rows outside its union.
@@ -107,13 +113,14 @@ def choose(space: Space, pool: Pool, weights: Floats, wanted: int) -> Int64s:
     by_score = settings.selection == "score"
     rule = ByScore(pool, weights) if by_score else ByGrsc(pool, weights, columns, space.limits.rows, wanted)
     mirrors = space.bitmaps.at_most[EVERYONE] & ~pool.union
-    open_to_choose, chosen = np.ones(pool.size, bool), list[int]()
-    while len(chosen) < wanted and open_to_choose.any():
-        best = int(np.where(open_to_choose, rule.costs(len(chosen)), np.inf).argmin())
+    open_to_choose = np.ones(pool.size, bool)
+    for chosen in range(wanted):
+        if not open_to_choose.any():
+            return
+        best = int(np.where(open_to_choose, rule.costs(chosen), np.inf).argmin())
         row_overlap = overlaps_with(pool.support, pool.support[best])
         rule.note(overlaps_with(columns, columns[best]), row_overlap)
         open_to_choose &= row_overlap < settings.max_overlap
         open_to_choose &= overlaps_with(pool.support, mirrors[best]) < settings.max_overlap
         open_to_choose &= overlaps_with(mirrors, pool.support[best]) < settings.max_overlap
-        chosen.append(best)
-    return np.array(chosen, np.int64)
+        yield best

@@ -79,4 +79,4 @@ class Space(NamedTuple):
 
     def random(self, *task: int | str) -> np.random.Generator:
         """A generator of the task's own, so that it does not matter who runs the task, or when."""
-        return np.random.default_rng([self.settings.seed % 2**64, *repr(task).encode()])
+        return np.random.default_rng([self.settings.seed, *repr(task).encode()])

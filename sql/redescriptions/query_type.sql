@@ -1,0 +1,5 @@
+DESCRIBE SELECT (
+{{ query }}
+) FROM {{ source }} WHERE (
+{{ query }}
+) IS NULL

@@ -1,0 +1,1 @@
+SELECT {{ udf }}({{ view_of }}, {{ required }}, {{ limits }}, flatten({{ weights }}))

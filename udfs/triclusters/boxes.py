@@ -66,7 +66,9 @@ class Kept:
 
     def overlap(self, box: Box) -> float:
         """The greatest Jaccard index between the cells of this box and those of a kept one."""
-        shared = np.prod([members[:, side].sum(1) for members, side in zip(self._members, box, strict=True)], 0)
+        shared = np.prod(
+            [members[:, side].sum(1) for members, side in zip(self._members, box, strict=True)], 0
+        )
         return float(np.max(shared / (self._volumes + box.volume - shared), initial=0.0))
 
     def uses(self) -> list[Floats]:

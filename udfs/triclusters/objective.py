@@ -64,7 +64,9 @@ def best_lifts(outcomes: Int32s, outcome_counts: Int64s, observations: Indices) 
     best = Lifts(NO_OUTCOME, 0.0, 0.0)
     for outcome in range(len(counts)):
         if counts[outcome]:
-            lifts = lifts_of(outcome, len(outcomes), len(observations), outcome_counts[outcome], counts[outcome])
+            lifts = lifts_of(
+                outcome, len(outcomes), len(observations), outcome_counts[outcome], counts[outcome]
+            )
             if lifts.lift > best.lift or (lifts.lift == best.lift and counts[outcome] > counts[best.outcome]):
                 best = lifts
     return best
@@ -110,7 +112,11 @@ def rectified(objective: Objective, delta: float, has_target: bool) -> float:
 
 @kernel
 def log10_p_value(
-    values: Floats, deviations: Floats, sides: tuple[Indices, Indices, Indices], bonferroni: bool, enough: float
+    values: Floats,
+    deviations: Floats,
+    sides: tuple[Indices, Indices, Indices],
+    bonferroni: bool,
+    enough: float,
 ) -> float:
     """Equation 1. Each context makes it smaller, so the work ends once it is under 10 ** `enough`."""
     observations, variables, contexts = sides
@@ -139,7 +145,9 @@ def context_chance(
                 total, squares, present = total + value, squares + value * value, present + 1
         if present:
             mean = total / present
-            chances += normal_mass(mean, math.sqrt(max(0.0, squares / present - mean * mean)), deviations[variable])
+            chances += normal_mass(
+                mean, math.sqrt(max(0.0, squares / present - mean * mean)), deviations[variable]
+            )
             counted += 1
     return max(chances / counted, LEAST_CHANCE) if counted else 1.0
 

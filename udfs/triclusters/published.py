@@ -5,9 +5,18 @@ from typing import NamedTuple
 from sqlmine.udfs.arrays import Floats, Stop
 from sqlmine.udfs.jit import helper, kernel, stopped
 from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box
-from sqlmine.udfs.triclusters.search import Search
-from sqlmine.udfs.triclusters.objective import QUALITY, Data, Objective, best_lifts, dpc, log10_p_value, mof, ssc
+from sqlmine.udfs.triclusters.objective import (
+    QUALITY,
+    Data,
+    Objective,
+    best_lifts,
+    dpc,
+    log10_p_value,
+    mof,
+    ssc,
+)
 from sqlmine.udfs.triclusters.scores import rescore
+from sqlmine.udfs.triclusters.search import Search
 from sqlmine.udfs.triclusters.steps import Limits, add_to, delete_from, worst_slice
 from sqlmine.udfs.triclusters.sums import Sums, get_box, new_sums, recount, set_box
 

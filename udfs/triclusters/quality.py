@@ -38,7 +38,12 @@ def mean_squared_residual(
 
 @lean
 def find_means(
-    values: Floats, observations: Indices, variables: Indices, contexts: Indices, means: Floats, counts: Floats
+    values: Floats,
+    observations: Indices,
+    variables: Indices,
+    contexts: Indices,
+    means: Floats,
+    counts: Floats,
 ) -> float:
     """Fill means[axis, place] with the mean of each slice, and return the box's. Both arrays start at zero."""
     whole = cells = 0.0
@@ -122,7 +127,9 @@ def mean_along(cells: Floats, axis: int | tuple[int, ...]) -> Floats:
     if cells.size and present.all():
         return np.mean(cells, axis, keepdims=True)
     with np.errstate(invalid="ignore"):
-        means: Floats = np.where(present, cells, 0.0).sum(axis, keepdims=True) / present.sum(axis, keepdims=True)
+        means: Floats = np.where(present, cells, 0.0).sum(axis, keepdims=True) / present.sum(
+            axis, keepdims=True
+        )
     return means
 
 

@@ -85,7 +85,11 @@ def list_fitting(values: Floats, sums: Sums, axis: int, limit: float) -> int:
     for index in range(sums.lengths[axis]):
         if sums.inside[axis, index]:
             continue
-        if sums.slices[SCORE, axis, index] <= limit if axis == CONTEXT else fits(values, sums, axis, index, limit):
+        if (
+            sums.slices[SCORE, axis, index] <= limit
+            if axis == CONTEXT
+            else fits(values, sums, axis, index, limit)
+        ):
             sums.members[MOVING, count] = index
             count += 1
     return count

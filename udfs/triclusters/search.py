@@ -35,6 +35,7 @@ NOBODY: Indices = np.zeros(0, np.uint32)
 class Search(NamedTuple):
     data: Data
     complete: Floats  # data.values with the missing cells filled in
+    centres: Floats  # [variable]: the mean that was taken out
     ranges: Floats  # [least or greatest, variable]
     whole_msr: float
     limits: Limits
@@ -43,7 +44,7 @@ class Search(NamedTuple):
     options: Mapping[str, Any]
 
     def generator(self, *task: int) -> np.random.Generator:
-        return np.random.default_rng([self.options["seed"] % 2**64, *task])
+        return np.random.default_rng([self.options["seed"], *task])
 
 
 class Candidate(NamedTuple):
@@ -68,12 +69,7 @@ class Verdict(NamedTuple):
 
 def prepare(values: Floats, outcomes: Int32s, options: Mapping[str, Any]) -> Search:
     """Centres each variable of `values` in place, which changes no measure and keeps sums precise."""
-    deviations, ranges = np.zeros(values.shape[1]), np.zeros((2, values.shape[1]))
-    for variable, cells in enumerate(values.swapaxes(0, 1)):
-        present = cells[~np.isnan(cells)]
-        mean = present.mean()
-        cells -= mean
-        deviations[variable], ranges[:, variable] = present.std(), (present.min() - mean, present.max() - mean)
+    centres, deviations, ranges = centre(values)
     data = Data(values, deviations, outcomes, np.bincount(outcomes[outcomes != NO_OUTCOME]))
     whole_msr = msr(values, whole(values))
     limits = Limits(
@@ -83,8 +79,20 @@ def prepare(values: Floats, outcomes: Int32s, options: Mapping[str, Any]) -> Sea
     )
     objective = objective_of(options)
     threshold = rectified(objective, limits.delta, len(data.outcome_counts) > 0)
-    search = Search(data, values, ranges, whole_msr, limits, objective, threshold, dict(options))
+    portable = {name: value for name, value in options.items() if name != "source"}
+    search = Search(data, values, centres, ranges, whole_msr, limits, objective, threshold, portable)
     return search._replace(complete=filled(search))
+
+
+def centre(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each variable's mean, which is taken out of `values`, its standard deviation and its new range."""
+    summary = np.zeros((4, values.shape[1]))
+    for variable, cells in enumerate(values.swapaxes(0, 1)):
+        present = cells[~np.isnan(cells)]
+        mean = present.mean()
+        cells -= mean
+        summary[:, variable] = mean, present.std(), present.min() - mean, present.max() - mean
+    return summary[0], summary[1], summary[2:]
 
 
 def objective_of(options: Mapping[str, Any]) -> Objective:

@@ -24,13 +24,19 @@ class SliceBound:
 
     def __init__(self, search: Search, stop: Stop) -> None:
         self.stop = stop
-        self._values, self._limits, self._sums = search.complete, search.limits, new_sums(search.complete.shape)
+        self._values, self._limits, self._sums = (
+            search.complete,
+            search.limits,
+            new_sums(search.complete.shape),
+        )
 
     def cut(self, values: Floats, box: Box) -> Box | None:
         return self._settled(values, box, self._limits, 0)
 
     def grown(self, box: Box, delta: float | None = None) -> Box | None:
-        return self._settled(self._values, box, self._limits._replace(delta=delta or self._limits.delta), ROUNDS)
+        return self._settled(
+            self._values, box, self._limits._replace(delta=delta or self._limits.delta), ROUNDS
+        )
 
     def grown_around(self, box: Box, delta: float) -> Box | None:
         """First fit the variables and contexts to most of the box's observations."""

@@ -17,7 +17,9 @@ from sqlmine.udfs.triclusters.quality import mean_along, residuals
 
 BINS = 64
 RATES = 2.0 ** np.arange(-13, -1)  # t, per squared bin
-CLOSENESS = np.exp(-np.multiply.outer(np.subtract.outer(*[np.arange(BINS)] * 2) ** 2, RATES))  # [bin, target, t]
+CLOSENESS = np.exp(
+    -np.multiply.outer(np.subtract.outer(*[np.arange(BINS)] * 2) ** 2, RATES)
+)  # [bin, target, t]
 LAGS = 3
 LEVELS = 4  # Surprise may depend on the value that is expected,
 SCALES = 3  # and on how lively the series is.
@@ -49,7 +51,9 @@ def log10_search_bounds(values: Floats, boxes: list[Box], generator: np.random.G
 def log_bounds(values: Floats, boxes: list[Box], generator: np.random.Generator) -> Floats:
     used = sorted({variable for box in boxes for variable in box.variables})
     nulls = {variable: fit_null(values[:, variable], generator) for variable in used}
-    return np.array([log_bound(values, box, [nulls[variable] for variable in box.variables]) for box in boxes])
+    return np.array(
+        [log_bound(values, box, [nulls[variable] for variable in box.variables]) for box in boxes]
+    )
 
 
 def log_bound(values: Floats, box: Box, nulls: list[Null]) -> float:
@@ -58,7 +62,10 @@ def log_bound(values: Floats, box: Box, nulls: list[Null]) -> float:
     free_share = 1 - (sum(box.shape) - 2) / max(1, cells.sum())
     if free_share <= 0:
         return 0.0
-    total = sum(log_choose(length, size) + np.log(length) for length, size in zip(values.shape, box.shape, strict=True))
+    total = sum(
+        log_choose(length, size) + np.log(length)
+        for length, size in zip(values.shape, box.shape, strict=True)
+    )
     for column, null in enumerate(nulls):
         allowed = MARGIN / free_share * squares[column] / null.bin_width**2
         expected = free_share * cells[:, column] @ null.log_closeness[null.scales[box.observations]]

@@ -23,7 +23,9 @@ def some_of_outcome(search: Search, generator: Generator, outcome: int) -> Indic
 
 
 def some_variables(search: Search, generator: Generator, variables: Indices) -> Indices:
-    return generator.permutation(variables)[: some_size(generator, search.limits.least[VARIABLE], len(variables))]
+    return generator.permutation(variables)[
+        : some_size(generator, search.limits.least[VARIABLE], len(variables))
+    ]
 
 
 def some_window(search: Search, generator: Generator) -> Indices:

@@ -10,16 +10,19 @@ from sqlmine.udfs.arrays import Floats, Stop
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.triclusters.boxes import AXES, VARIABLE, Box, Kept, box_of, whole
 from sqlmine.udfs.triclusters.genetics import Breeder
+from sqlmine.udfs.triclusters.objective import NO_OUTCOME
 from sqlmine.udfs.triclusters.ranking import Ranked, choose, ranked
 from sqlmine.udfs.triclusters.search import Candidate, Found, Search, everyone, is_new, judge
-from sqlmine.udfs.triclusters.starts import some_delta, some_of_outcome, some_variables
 from sqlmine.udfs.triclusters.settling import SliceBound
+from sqlmine.udfs.triclusters.starts import some_delta, some_of_outcome, some_variables
 
 OBJECTIVE_WEIGHT = 0.8
 AXIS_WEIGHTS = (0.04, 0.03, 0.03)  # for size, and again for overlap
 RUNS_PER_PATTERN = 2  # at most
 LEAST_WAVE = 6  # runs
-OUTCOME_TRIES = 4  # an individual
+OUTCOME_TRIES = 3  # an individual
+TIGHTENINGS = np.array([1, 6, 36])
+PURE_ENOUGH = 0.7
 IMPROVED = 3  # individuals a run
 
 
@@ -68,21 +71,25 @@ def improved_run(search: Search, run: Run, stop: Stop) -> list[Ranked]:
         return []
     bound, generator = SliceBound(search, stop), search.generator(3, run.number)
     fittest = evolve(search, run, stop)[:IMPROVED]
-    return ranked(search, (one for box in fittest for one in improvements(search, bound, generator, box)))
+    found = (one for box in fittest for one in improvements(search, bound, generator, box))
+    return ranked(search, (Candidate(box, everyone(search), delta) for box, delta in found if box))
 
 
-def improvements(search: Search, bound: SliceBound, generator: np.random.Generator, box: Box) -> list[Candidate]:
-    """Settle an individual as it is and with every observation. Then settle parts of it, each around an outcome."""
-    guides, found = everyone(search), []
+def improvements(
+    search: Search, bound: SliceBound, generator: np.random.Generator, box: Box
+) -> Iterator[tuple[Box | None, float]]:
+    """Settle an individual as it is, with every observation, and around some of its outcomes."""
     for start in (box, box._replace(observations=whole(search.complete).observations)):
         delta = some_delta(search, generator)
-        found.append((bound.grown(start, delta), delta))
-    outcomes = np.unique(search.data.outcomes[box.observations])
-    for outcome in generator.choice(outcomes, OUTCOME_TRIES) if len(guides) else ():
+        yield bound.grown(start, delta), delta
+    outcomes = np.setdiff1d(search.data.outcomes[box.observations], NO_OUTCOME)
+    for outcome in generator.permutation(outcomes)[: OUTCOME_TRIES if len(everyone(search)) else 0]:
         delta, variables = some_delta(search, generator), some_variables(search, generator, box.variables)
         start = box_of(some_of_outcome(search, generator, outcome), variables, box.contexts)
-        found.append((bound.grown_around(start, delta), delta))
-    return [Candidate(settled, guides, delta) for settled, delta in found if settled]
+        for tighter in delta / TIGHTENINGS:
+            yield (settled := bound.grown_around(start, tighter)), tighter
+            if not settled or np.mean(search.data.outcomes[settled.observations] == outcome) >= PURE_ENOUGH:
+                break
 
 
 def evolve(search: Search, run: Run, stop: Stop) -> list[Box]:
@@ -99,7 +106,9 @@ def evolve(search: Search, run: Run, stop: Stop) -> list[Box]:
         population = parents + children
         fitnesses = [fitnesses[one] for one in survivors]
         fitnesses += [fitness(search, run, breeder, box) for box in children if not stop[0]]
-    return list({population[one].key: population[one] for one in np.argsort(fitnesses, kind="stable")}.values())
+    return list(
+        {population[one].key: population[one] for one in np.argsort(fitnesses, kind="stable")}.values()
+    )
 
 
 def breeder_for(search: Search, run: Run) -> Breeder:
@@ -112,7 +121,10 @@ def breeder_for(search: Search, run: Run) -> Breeder:
 def first_generation(search: Search, run: Run, breeder: Breeder) -> list[Box]:
     size = search.options["population"]
     random = round(search.options["random_share"] * size) if run.solutions else size
-    return [breeder.random(blocks=one % 2 == 1) if one < random else breeder.least_used(run.uses) for one in range(size)]
+    return [
+        breeder.random(blocks=one % 2 == 1) if one < random else breeder.least_used(run.uses)
+        for one in range(size)
+    ]
 
 
 def offspring(breeder: Breeder, parents: list[Box], wanted: int, mutation_chance: float) -> list[Box]:
@@ -120,7 +132,10 @@ def offspring(breeder: Breeder, parents: list[Box], wanted: int, mutation_chance
     while len(children) < wanted:
         mother, father = breeder.generator.permutation(len(parents))[:2]
         children += breeder.crossed(parents[mother], parents[father])
-    return [breeder.mutated(box) if breeder.generator.random() < mutation_chance else box for box in children[:wanted]]
+    return [
+        breeder.mutated(box) if breeder.generator.random() < mutation_chance else box
+        for box in children[:wanted]
+    ]
 
 
 def fitness(search: Search, run: Run, breeder: Breeder, box: Box) -> float:

@@ -9,10 +9,10 @@ from sqlmine.udfs.job import Job
 from sqlmine.udfs.triclusters.boxes import Box, Kept, box_of, whole
 from sqlmine.udfs.triclusters.objective import QUALITY
 from sqlmine.udfs.triclusters.published import MeanBound
-from sqlmine.udfs.triclusters.search import NOBODY, Candidate, Found, Search, everyone, is_new
 from sqlmine.udfs.triclusters.ranking import Ranked, choose, ranked
-from sqlmine.udfs.triclusters.starts import some_delta, some_of_outcome, some_variables, some_window
+from sqlmine.udfs.triclusters.search import NOBODY, Candidate, Found, Search, everyone, is_new
 from sqlmine.udfs.triclusters.settling import SliceBound
+from sqlmine.udfs.triclusters.starts import some_delta, some_of_outcome, some_variables, some_window
 
 TRIES_PER_PATTERN = 6
 STARTS_PER_PATTERN = 15

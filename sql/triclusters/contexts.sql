@@ -1,0 +1,5 @@
+SELECT
+    context,
+    context::VARCHAR AS member,
+    (row_number() OVER (ORDER BY {% include "triclusters/context_order.sql" %}) - 1)::INTEGER AS place
+FROM (SELECT DISTINCT context FROM {{ cells }} WHERE NOT held_out)

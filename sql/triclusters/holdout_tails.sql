@@ -1,0 +1,1 @@
+SELECT {{ udf }}(list(pattern), list(total), list(marked), list(drawn), list(hits)) FROM {{ holdout }}

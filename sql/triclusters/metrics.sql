@@ -1,0 +1,3 @@
+SELECT metric, value FROM {{ totals }}
+UNION ALL
+SELECT 'triclusters', count(*) FROM {{ boxes }}

@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM {{ entities }}) AND NOT EXISTS (FROM {{ scores }})

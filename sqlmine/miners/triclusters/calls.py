@@ -1,0 +1,47 @@
+"""Calls that match observations to the triclusters of a stored run."""
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.core.calls import PREDICTION_COLUMNS, call
+from sqlmine.core.entities import read_entities
+from sqlmine.core.new_rows import open_new_source
+from sqlmine.core.options import NewRowsOptions
+from sqlmine.core.runs import open_run
+from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.miners.triclusters.options import PredictTriclusterOptions
+from sqlmine.miners.triclusters.tensors import check_no_repeats, find_layout, long_table, read_cells
+
+
+@call(**PREDICTION_COLUMNS)
+def predict(work: Workspace, options: PredictTriclusterOptions) -> pa.Table:
+    """Each observation's best matching tricluster, and its outcome."""
+    score_observations(work, options)
+    return work.arrow("predict")
+
+
+@call(entity="VARCHAR", pattern="INTEGER", score="DOUBLE", coverage="DOUBLE", matches="BOOLEAN")
+def match_triclusters(work: Workspace, options: NewRowsOptions) -> pa.Table:
+    """Score every observation against every tricluster of a run, as features for other models."""
+    score_observations(work, options)
+    return work.arrow("every_score")
+
+
+def score_observations(work: Workspace, options: NewRowsOptions) -> None:
+    run = open_run(work, options.run, "triclusters")
+    mined = run.parameters
+    if isinstance(options.source, np.ndarray):
+        options = options.model_copy(
+            update={"source": long_table(options.source, mined.get("array_variables"))}
+        )
+    source = open_new_source(work, run, options)
+    read_entities(
+        work, source, source.column(options.id or mined["observation"], "observation"), unique=False
+    )
+    read_cells(work, find_layout(source, {**mined, "exclude": None}))
+    check_no_repeats(work)
+    work.define("stored_model", into="model")
+    work.stage("scores", cells=work.names["cells"], only_held_out=False)
+    if run.n_patterns and work.fetch("nothing_scored")[0][0]:
+        raise SqlmineError(f"{source.label} has none of the variables and contexts of the run's triclusters.")

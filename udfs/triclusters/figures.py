@@ -1,0 +1,97 @@
+"""What is reported of each tricluster, all from the unmasked values."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sqlmine.udfs.arrays import Floats, Int64s
+from sqlmine.udfs.jit import kernel
+from sqlmine.udfs.tails import LOG_10, log_hypergeometric_tail
+from sqlmine.udfs.triclusters.objective import NO_OUTCOME
+from sqlmine.udfs.triclusters.quality import mean_along, msr
+from sqlmine.udfs.triclusters.search import Candidate, Search, judge
+
+MOST_SERIES = 100  # Correlations are taken among this many series, evenly spread, in a box that has more.
+ROUNDING = 1 + 1e-9
+
+
+def figures(search: Search, candidate: Candidate, considered: int) -> dict[str, Any]:
+    box, values = candidate.box, search.data.values
+    verdict, cells = judge(search, box, exact=True), box.cells(values)
+    outcome, lift, standard_lift = verdict.lifts
+    has_outcome = outcome != NO_OUTCOME
+    series = cells.reshape(-1, cells.shape[2])
+    series = series[np.linspace(0, len(series) - 1, min(len(series), MOST_SERIES)).astype(int)]
+    return {
+        **verdict._asdict(),
+        "msr": msr(values, box),
+        "class_index": outcome,
+        "lift": lift if has_outcome else math.nan,
+        "standard_lift": standard_lift if has_outcome else math.nan,
+        "outcome_log10_p": outcome_test(search, candidate, outcome, considered) if has_outcome else math.nan,
+        "pearson": mean_correlation(series),
+        "spearman": mean_correlation(ranks(series)),
+        "match_limit": max(candidate.bound, worst_score(cells)) * ROUNDING + 1e-15,
+    }
+
+
+def outcome_test(search: Search, candidate: Candidate, outcome: int, considered: int) -> float:
+    """The log10 chance that any candidate gathers an outcome so well if outcomes are unrelated to values.
+
+    The search did not read the outcomes of observations other than its guides, so among those the
+    hypergeometric tail is exact. Bonferroni's factor counts the candidates, and the outcomes too
+    unless the guides named this one in advance.
+    """
+    marked, guides = search.data.outcomes == outcome, candidate.guides
+    unread = np.ones(len(marked), np.bool_)
+    unread[guides] = False
+    members = candidate.box.observations[unread[candidate.box.observations]]
+    tail = log10_tail(int(unread.sum()), int(marked[unread].sum()), len(members), int(marked[members].sum()))
+    outcomes = 1 if len(guides) and marked[guides].all() else len(search.data.outcome_counts)
+    return min(0.0, tail + math.log10(considered * outcomes))
+
+
+def log10_tail(total: int, marked: int, drawn: int, hits: int) -> float:
+    return log_hypergeometric_tail(total, marked, drawn, hits) / LOG_10
+
+
+def expected(cells: Floats) -> Floats:
+    """[variable, context]: the box's pattern, which an observation follows up to a shift of its own."""
+    return (mean_along(cells, (0, 2)) + mean_along(cells, (0, 1)) - mean_along(cells, (0, 1, 2)))[0]  # type: ignore[no-any-return]
+
+
+def worst_score(cells: Floats) -> float:
+    return float(spread(cells - expected(cells), (1, 2)).max() ** 2)
+
+
+def spread(cells: Floats, axis: int | tuple[int, ...]) -> Floats:
+    """The standard deviations of the cells that are present."""
+    return np.sqrt(mean_along((cells - mean_along(cells, axis)) ** 2, axis))
+
+
+def mean_correlation(series: Floats) -> float:
+    """The mean absolute correlation over all pairs of series that vary. A missing cell adds nothing."""
+    centred = np.nan_to_num(series - mean_along(series, 1))
+    varies = np.fmax.reduce(series, 1) > np.fmin.reduce(series, 1)
+    units = centred[varies] / np.linalg.norm(centred[varies], axis=1, keepdims=True)
+    pairs = len(units) * (len(units) - 1)
+    return float((np.abs(units @ units.T).sum() - len(units)) / pairs) if pairs else math.nan
+
+
+def ranks(series: Floats) -> Floats:
+    return tied_ranks(series, series.argsort(1))
+
+
+@kernel
+def tied_ranks(series: Floats, order: Int64s) -> Floats:
+    """Ranks within each row, given its sorted order. Ties share their mean rank, and NaN stays."""
+    result = np.empty(series.shape)
+    for row in range(len(series)):
+        values, places, first = series[row], order[row], 0
+        for end in range(1, len(places) + 1):
+            if end == len(places) or values[places[end]] != values[places[first]]:
+                for place in places[first:end]:
+                    result[row, place] = math.nan if math.isnan(values[place]) else (first + end) / 2
+                first = end
+    return result

@@ -14,7 +14,8 @@ WITH named AS (
 ){% if share %}, units AS (
     SELECT unit,
         sum(count(*)) OVER (ORDER BY md5_number({{ options.seed }} || ':' || unit), unit ROWS UNBOUNDED PRECEDING)
-            - count(*) / 2 <= {{ share }} * sum(count(*)) OVER () AS held_out
+            - count(*) / 2 AS middle,
+        {{ share }} * sum(count(*)) OVER () AS fold_size
     FROM named
     GROUP BY unit
 ){% endif %}
@@ -22,7 +23,7 @@ WITH named AS (
 SELECT
     ({{ ("row_number() OVER (ORDER BY key)" if key else "key") | sql }} - 1)::INTEGER AS position,
     key::VARCHAR AS entity,
-    {{ "held_out" | sql if share else false }} AS held_out,
+    {% if share %}middle > {{ fold }} * fold_size AND middle <= {{ fold + 1 }} * fold_size{% else %}false{% endif %} AS held_out,
     key,
     row_count,
     is_divided

@@ -22,8 +22,12 @@ class Entities:
         return (self.count + 63) // 64 * 64
 
 
-def read_entities(work: Workspace, source: Source, id_column: str | None, *, unique: bool = True) -> Entities:
+def read_entities(
+    work: Workspace, source: Source, id_column: str | None, *, unique: bool = True, fold: int = 0
+) -> Entities:
     """Number the entities in id order and hold some out. With `unique`, each has exactly one row.
+
+    Each `fold` holds out another part of the entities, for cross-validation.
 
     Later stages can read:
     - `entities`: position, entity (the id as text), held_out;
@@ -36,7 +40,7 @@ def read_entities(work: Workspace, source: Source, id_column: str | None, *, uni
     work.names["source"] = source.name
     if source.is_view and key is None:  # Row numbers mean something only if the order is fixed.
         work.stage("core/all_rows", into="source", table=source.name)
-    work.stage("core/entities", key=key, group=group, share=share)
+    work.stage("core/entities", key=key, group=group, share=share, fold=fold)
     [(count, held_out, unnamed, repeated, divided)] = work.fetch("core/entity_counts", key=key)
     if count == 0 and work.run is not None:
         raise SqlmineError(

@@ -1,0 +1,1 @@
+SELECT unnest({{ options.entities }}::VARCHAR[]) EXCEPT SELECT entity FROM {{ entities }} ORDER BY 1

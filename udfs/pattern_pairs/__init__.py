@@ -1,0 +1,1 @@
+"""Kernels of the pattern-pair miner: logical analysis of data with prime and spanned patterns."""

@@ -1,0 +1,79 @@
+"""Fits that do not depend on each other: a run's own with its cross-check, and an evaluation's splits."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Stop
+from sqlmine.udfs.job import Job
+from sqlmine.udfs.pattern_pairs.calibration import Calibration, calibrate
+from sqlmine.udfs.pattern_pairs.decision import MODES, decide, in_mode
+from sqlmine.udfs.pattern_pairs.literals import NO_CLASS
+from sqlmine.udfs.pattern_pairs.model import Model, Votes, count_votes, fit
+from sqlmine.udfs.pattern_pairs.settings import Settings
+from sqlmine.udfs.table import Table
+
+FOLDS = 3
+MOST_TESTED = 20_000  # Rows of one fold. More would not make the calibration any better.
+OUTCOMES = ("true", "false", "unrecognised")
+
+
+class Study(NamedTuple):
+    labels: Int32s  # [position]; NO_CLASS for a row that has none
+    settings: Settings
+
+
+class Split(NamedTuple):
+    table: Table
+    settings: Settings
+
+
+class Trial(NamedTuple):
+    model: Model
+    votes: Votes  # On the tested rows.
+    labels: Int32s  # Theirs.
+
+
+def run_trial(table: Table, study: Study, fitted: Flags, tested: Flags, stop: Stop) -> Trial:
+    model = fit(table if fitted.all() else table.take(fitted), study.labels[fitted], study.settings, stop)
+    # A model cut short says little about the whole one.
+    tested = tested & (not stop[0])
+    votes = count_votes(model, table.take(tested).codes, len(study.settings.class_weights))
+    return Trial(model, votes, study.labels[tested])
+
+
+def fit_and_calibrate(job: Job, study: Study) -> tuple[Model, list[Calibration]]:
+    """The model of all training rows, and for each mode a calibration from the folds that ended in time."""
+    training = (study.labels != NO_CLASS) & ~job.table.held_out
+    folds, tested = deal_folds(study.labels, training, study.settings.seed)
+    tasks = [(training, np.zeros_like(training))]
+    tasks += [(training & (folds != fold), tested & (folds == fold)) for fold in range(FOLDS)]
+    trials = job.map(run_fold, (job.table, study), tasks)
+    votes = Votes._make(map(np.concatenate, zip(*(trial.votes for trial in trials), strict=True)))
+    labels = np.concatenate([trial.labels for trial in trials])
+    weights = study.settings.class_weights
+    return trials[0].model, [calibrate(in_mode(votes, mode), labels, weights) for mode in MODES]
+
+
+def deal_folds(labels: Int32s, training: Flags, seed: int) -> tuple[Int64s, Flags]:
+    """Each training row's fold, with every class spread evenly, and whether the row is to be tested."""
+    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(training))
+    folds, tested = np.zeros(len(labels), np.int64), np.zeros(len(labels), np.bool_)
+    folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % FOLDS
+    tested[shuffled[: FOLDS * MOST_TESTED]] = True
+    return folds, tested
+
+
+def run_fold(shared: tuple[Table, Study], rows: tuple[Flags, Flags], stop: Stop) -> Trial:
+    return run_trial(*shared, *rows, stop)
+
+
+def count_outcomes(labels: Int32s, split: Split, stop: Stop) -> Int64s:
+    """[mode, class, outcome]: how a model of the split's training rows judges its held-out ones."""
+    table, study, labelled = split.table, Study(labels, split.settings), labels != NO_CLASS
+    trial = run_trial(table, study, labelled & ~table.held_out, labelled & table.held_out, stop)
+    counts = np.zeros((len(MODES), len(study.settings.class_weights), len(OUTCOMES)), np.int64)
+    for mode, by_class in zip(MODES, counts, strict=True):
+        winners = decide(in_mode(trial.votes, mode)).winners
+        np.add.at(by_class, (trial.labels, np.where(winners == NO_CLASS, 2, winners != trial.labels)), 1)
+    return counts

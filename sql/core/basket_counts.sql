@@ -1,0 +1,1 @@
+SELECT count(*), sum(n_cells) FROM {{ items }}

@@ -1,0 +1,1 @@
+SELECT {{ udf }}({{ class_list }}, {{ only_true }}::INTEGER[])

@@ -1,0 +1,6 @@
+"""Code tables: the few itemsets that together describe the data in the fewest bits."""
+
+from sqlmine.core.calls import Miner
+from sqlmine.miners.code_table.mining import mine
+
+MINER = Miner(mine, main="code_tables")

@@ -1,0 +1,40 @@
+"""Krimp (Vreeken, van Leeuwen and Siebes): try each frequent itemset once, and keep those that save bits."""
+
+from sqlmine.udfs.arrays import Int64s, Stop
+from sqlmine.udfs.code_table.candidates import candidate_batches
+from sqlmine.udfs.code_table.database import Database
+from sqlmine.udfs.code_table.lists import Lists
+from sqlmine.udfs.code_table.model import Model, Settings, draft, has_room, with_more_room
+from sqlmine.udfs.code_table.pruning import accept
+from sqlmine.udfs.code_table.trials import ROUNDING, select_rows, trial_gain
+from sqlmine.udfs.jit import kernel, stopped
+
+
+def krimp(database: Database, model: Model, supports: Int64s, settings: Settings, stop: Stop) -> Model:
+    totals = model.totals
+    for itemsets, order in candidate_batches(database, supports, settings, stop):
+        while len(order):
+            allowed = order[: settings.max_candidates - totals.candidates]
+            if stop[0] or not len(allowed) or totals.n_slots >= settings.max_patterns:
+                return model
+            model = model if has_room(model) else with_more_room(model)
+            order = order[try_candidates(database, model, itemsets, allowed, settings.max_patterns, stop) :]
+    return model
+
+
+@kernel
+def try_candidates(
+    database: Database, model: Model, itemsets: Lists, order: Int64s, max_patterns: int, stop: Stop
+) -> int:
+    """Returns how many were tried, which is not all if the model is full or the search must stop."""
+    for index in range(len(order)):
+        if stopped(stop) or not has_room(model) or model.totals.n_slots >= max_patterns:
+            return index
+        start, end = itemsets.starts[order[index]], itemsets.starts[order[index] + 1]
+        for offset in range(end - start):
+            model.pool[model.totals.pool_end + offset] = itemsets.values[start + offset]
+        code = draft(model, end - start)
+        n_rows = select_rows(database, model, code, 0)
+        if n_rows and trial_gain(database, model, code, True, n_rows) > ROUNDING:
+            accept(database, model, code, n_rows, 0.0, stop)
+    return len(order)

@@ -1,0 +1,23 @@
+"""Arrays of records, which keep what a kernel knows of one thing in one cache line."""
+
+from typing import Any
+
+import numpy as np
+
+Records = Any  # A np.recarray, whose fields no type checker can see.
+Record = Any  # One of them. It is a view, so kernels can write to it.
+
+
+def record_type(**fields: type) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+def new_records(count: int, kind: np.dtype[Any]) -> Records:
+    return np.zeros(count, kind).view(np.recarray)
+
+
+def extended(array: Any, length: int) -> Any:
+    """A copy with zeros appended, up to `length`."""
+    longer = np.zeros(length, array.dtype).view(type(array))
+    longer[: len(array)] = array
+    return longer

@@ -62,13 +62,15 @@ def mine_pair(space: Space, task: PairTask, stop: Stop) -> Int64s:
         if stop[0]:
             break
         targets = [some_targets(grower, rules.rows) for rules in reversed(newest)]
-        marked = []
+        marked, offered = [], []
         for side, view in enumerate(task.views):
             grown = grower.main_rules(view, targets[side])
             fresh = grown.take(~np.isin(fingerprints(grown.rows), seen[side]))
-            marked.append(newest[side].plus(fresh).plus(grower.supplementing_rules(view, targets[side])))
+            marked.append(newest[side].plus(fresh))
+            supplemented = marked[side].plus(grower.supplementing_rules(view, targets[side]))
+            offered.append(with_negations(space, supplemented))
             newest[side], seen[side] = fresh, np.append(seen[side], fingerprints(fresh.rows))
-        store = pair_rules(space, store, marked, stop)
+        store = pair_rules(space, store, marked, offered, stop)
     return store.queries
 
 
@@ -77,33 +79,27 @@ def some_targets(grower: Grower, rows: Words) -> Words:
     return rows[np.sort(grower.random.permutation(len(rows))[: grower.space.settings.max_targets])]
 
 
-def pair_rules(space: Space, store: Pool, marked: list[Rules], stop: Stop) -> Pool:
-    """The paper's createRedescriptions. At most one side is negated, as two would mirror a plain pair."""
-    offered = [with_negations(space, rules) for rules in marked]
-    floor, found = space.settings.refinement_jaccard, []
+def pair_rules(space: Space, store: Pool, marked: list[Rules], offered: list[Rules], stop: Stop) -> Pool:
+    """The paper's createRedescriptions: each marked rule takes partners from those offered on the other side.
+
+    Only partners are negated, as two negations would mirror a plain pair.
+    """
+    found = []
     for rules, partners in zip(marked, reversed(offered), strict=True):
         alone = space.blank(len(rules.queries))
         alone[:, rules.view] = rules.queries
+        floor = space.settings.refinement_jaccard
         found.append(completed(space, pool_of(space, alone), partners, floor, PARTNERS, stop))
-    store = refined_into(space, store, joined(found), stop)
-    for rules in offered:
-        store = widened_in(space, store, rules, stop)
-    return store
+    return refined_into(space, store, joined(found), offered, stop)
 
 
-def refined_into(space: Space, store: Pool, newcomers: Pool, stop: Stop) -> Pool:
-    """Refine newcomers and stored redescriptions by one another, and admit those that are good enough."""
+def refined_into(space: Space, store: Pool, newcomers: Pool, offered: list[Rules], stop: Stop) -> Pool:
+    """Refine newcomers by the store and by the rules, and the store by them. Admit those good enough."""
     newcomers = tightened(space, newcomers, store, stop)
+    for rules in offered if space.limits.use_or else ():
+        newcomers = joined([newcomers, widened(space, newcomers, rules, stop)])
     newcomers = newcomers.take(acceptable(space.limits, newcomers))
     return admitted(space, tightened(space, store, newcomers, stop), newcomers, stop)
-
-
-def widened_in(space: Space, store: Pool, rules: Rules, stop: Stop) -> Pool:
-    if not space.limits.use_or:
-        return store
-    return admitted(
-        space, store, widened(space, store.take(store.has_view[:, rules.view]), rules, stop), stop
-    )
 
 
 def complete_pairs(space: Space, restart: Restart, stop: Stop) -> Int64s:
@@ -128,7 +124,9 @@ def complete_view(grower: Grower, store: Pool, view: int) -> Pool:
     newcomers = completed(space, partial, rules, space.settings.refinement_jaccard, PARTNERS, stop)
     if store.size >= space.settings.work_set_size:
         newcomers = joined([newcomers, replaced(space, holders, rules, stop)])
-    return widened_in(space, refined_into(space, store, newcomers, stop), rules, stop)
+    if space.limits.use_or:
+        newcomers = joined([newcomers, widened(space, holders, rules, stop)])
+    return refined_into(space, store, newcomers, [rules], stop)
 
 
 def join_naively(space: Space, restart: Restart, stop: Stop) -> Int64s:

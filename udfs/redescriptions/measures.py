@@ -103,7 +103,7 @@ def log10_weakest_p(counts: Counts, rows: int) -> Floats:
 
     Equation 2 is small as soon as any two views agree; this one only if every view does.
     """
-    tails = np.full(len(counts.support), -np.inf)
+    tails: Floats = np.full(len(counts.support), -np.inf)
     fill_weakest_tails(rows, counts, tails)
     return tails / LOG_10
 

@@ -10,9 +10,13 @@ from sqlmine.udfs.redescriptions.space import Space
 
 
 def admitted(space: Space, store: Pool, newcomers: Pool, stop: Stop) -> Pool:
-    """The paper's addDiscardOrReplace. Of those with the same views and support, the best stays."""
+    """The paper's addDiscardOrReplace. Of those with the same views and support, the best stays.
+
+    Those with more views get their places first, or a full store would turn every completion away.
+    """
     pool = joined([store, newcomers.take(acceptable(space.limits, newcomers))])
     pool = pool.take(best_of_equals(pool, pool.has_view.astype(np.uint64)))
+    pool = pool.take(np.argsort(-pool.has_view.sum(axis=1), stable=True))
     held = np.arange(min(pool.size, space.settings.max_stored))
     evict(pool.support, pool.jaccard, pool.has_view.sum(axis=1), held, stop)
     return pool.take(held)

@@ -12,10 +12,10 @@ import numpy as np
 from sqlmine.udfs.arrays import Int32s, Int64s, Stop
 from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.itemsets import Walk, can_step, start_walk, step, with_deeper_stacks
-from sqlmine.udfs.code_table.lists import Lists
 from sqlmine.udfs.code_table.model import Settings
 from sqlmine.udfs.code_table.records import Record, new_records, record_type
 from sqlmine.udfs.jit import kernel, lean, stopped
+from sqlmine.udfs.lists import Lists
 
 # A sort key is a rank, from support and length, and then the candidate's place in the buffer.
 PLACE_BITS, LENGTH_BITS = 22, 10

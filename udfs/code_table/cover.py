@@ -9,9 +9,9 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import ONE, lowest_bit
-from sqlmine.udfs.code_table.lists import Lists, gather
 from sqlmine.udfs.code_table.records import Records, new_records, record_type
 from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.lists import Lists, gather
 
 BLOCK_ROWS = 64
 # A pattern's place in the cover order. Its items are pool[start:end]; the last two rule out most blocks.

@@ -6,8 +6,8 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import ONE, has_bit, intersect_into, list_positions, set_bit, word_count
-from sqlmine.udfs.code_table.lists import Lists
 from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.lists import Lists
 from sqlmine.udfs.randomness import GOLDEN_RATIO, scramble
 
 # An item in one row of this many gets a bitmap, so bitmaps take at most 32 bytes a cell at any width.

@@ -10,9 +10,9 @@ from sqlmine.udfs.arrays import Floats, Int32s, Int64s, Stop
 from sqlmine.udfs.code_table.database import Database, build_database
 from sqlmine.udfs.code_table.encoding import new_encoding
 from sqlmine.udfs.code_table.krimp import krimp
-from sqlmine.udfs.code_table.lists import Lists, gather, rows_from_cells
 from sqlmine.udfs.code_table.model import SUPPORT_BITS, Model, Settings, standard_model
 from sqlmine.udfs.code_table.slim import slim
+from sqlmine.udfs.lists import Lists, gather, rows_from_cells
 
 # Greedy searches end percents apart, so small data gets as many starts as add up to this many cells.
 CELLS_FOR_ALL_STARTS = 400_000

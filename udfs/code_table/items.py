@@ -6,8 +6,8 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Codes, Int32s, Int64s
 from sqlmine.udfs.code_table.histograms import equal_frequency_bins, mdl_bins
-from sqlmine.udfs.code_table.lists import Lists
 from sqlmine.udfs.jit import kernel
+from sqlmine.udfs.lists import Lists
 from sqlmine.udfs.table import Table
 
 NO_ITEM = -1

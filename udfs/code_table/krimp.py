@@ -3,11 +3,11 @@
 from sqlmine.udfs.arrays import Int64s, Stop
 from sqlmine.udfs.code_table.candidates import candidate_batches
 from sqlmine.udfs.code_table.database import Database
-from sqlmine.udfs.code_table.lists import Lists
 from sqlmine.udfs.code_table.model import Model, Settings, draft, has_room, with_more_room
 from sqlmine.udfs.code_table.pruning import accept
 from sqlmine.udfs.code_table.trials import ROUNDING, select_rows, trial_gain
 from sqlmine.udfs.jit import kernel, stopped
+from sqlmine.udfs.lists import Lists
 
 
 def krimp(database: Database, model: Model, supports: Int64s, settings: Settings, stop: Stop) -> Model:

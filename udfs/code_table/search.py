@@ -10,10 +10,10 @@ from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Stop, Words
 from sqlmine.udfs.bitmaps import pack
 from sqlmine.udfs.code_table.fitting import CodeTable, Problem, best_of, count_starts, fit_once, prepare
 from sqlmine.udfs.code_table.items import Binning, choose_items, rows_of
-from sqlmine.udfs.code_table.lists import Lists, rows_from_cells, starts_of
 from sqlmine.udfs.code_table.model import Settings
 from sqlmine.udfs.code_table.tallies import Tally, tally_patterns
 from sqlmine.udfs.job import Job
+from sqlmine.udfs.lists import Lists, rows_from_cells, starts_of
 from sqlmine.udfs.table import CONDITION_COLUMNS
 from sqlmine.udfs.udf import Tables, udf
 

@@ -7,9 +7,9 @@ import numpy as np
 from sqlmine.udfs.arrays import Int64s, Words
 from sqlmine.udfs.bitmaps import popcount, word_count
 from sqlmine.udfs.code_table.cover import BLOCK_ROWS, Block, cover_block, free_rows, new_block, slots_of
-from sqlmine.udfs.code_table.lists import Lists
 from sqlmine.udfs.code_table.records import Record, Records
 from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.lists import Lists
 
 
 class Tally(NamedTuple):

@@ -62,9 +62,8 @@ def test_stored_figures_equal_recomputed_ones_and_keep_the_limits(db, seed, opti
         if not seen.all():
             assert row.holdout_jaccard == slow_jaccard(values[row.pattern][:, ~seen], given["missing"])
     assert run.conditions.df().groupby(["pattern", "part"]).size().max() <= given["max_conditions"]
-    if "search_rows" not in options:
-        supports = [(value[:, seen] == 1).all(0) for value in values.values()]
-        assert max(map(jaccard, combinations(supports, 2))) < given["max_overlap"]
+    supports = [(value[:, seen] == 1).all(0) for value in values.values()]
+    assert max(map(jaccard, combinations(supports, 2))) < given["max_overlap"]
 
 
 def test_each_row_of_weights_gives_a_set_with_the_papers_scores(db):

@@ -4,9 +4,11 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Int64s, Stop, Words
 from sqlmine.udfs.job import Job
-from sqlmine.udfs.redescriptions.measures import Counts
+from sqlmine.udfs.redescriptions.measures import Counts, in_all, in_any
+from sqlmine.udfs.redescriptions.pool import Pool
 from sqlmine.udfs.redescriptions.queries import Index, index_of, rows_of
-from sqlmine.udfs.redescriptions.screening import counts_of
+from sqlmine.udfs.redescriptions.screening import counts_of, passing
+from sqlmine.udfs.redescriptions.space import Limits
 from sqlmine.udfs.table import Table
 
 BLOCK_ROWS = 1 << 14
@@ -20,14 +22,19 @@ def block_index(table: Table, start: int) -> Index:
     return index_of(table._replace(codes=table.codes[:, start : start + BLOCK_ROWS].copy()))
 
 
-def count_block(shared: tuple[Table, Int64s, str], start: int, _stop: Stop) -> Counts:
+def count_block(shared: tuple[Table, Int64s, str], start: int, _stop: Stop) -> tuple[Counts, Words, Words]:
     table, queries, missing = shared
-    return counts_of(block_index(table, start), queries, missing)
+    index = block_index(table, start)
+    true = rows_of(index, queries)
+    return counts_of(index, queries, missing), in_all(true), in_any(true)
 
 
-def counted_in_blocks(job: Job, table: Table, queries: Int64s) -> Counts:
-    counts = job.map(count_block, (table, queries, job.options["missing"]), block_starts(table))
-    return Counts._make(np.sum(parts, axis=0) for parts in zip(*counts, strict=True))
+def on_all_rows(job: Job, table: Table, pool: Pool, limits: Limits) -> Pool:
+    """A pool from a sample, measured again on the whole table. Those that now break a limit go."""
+    blocks = job.map(count_block, (table, pool.queries, job.options["missing"]), block_starts(table))
+    counts, supports, unions = zip(*blocks, strict=True)
+    totals = Counts._make(np.sum(parts, axis=0) for parts in zip(*counts, strict=True))
+    return passing(pool._replace(support=np.hstack(supports), union=np.hstack(unions)), totals, limits)
 
 
 def bitmaps_of(table: Table, queries: Int64s) -> tuple[Words, Words]:

@@ -6,18 +6,18 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int64s
 from sqlmine.udfs.redescriptions.literals import column_of, is_complete
-from sqlmine.udfs.redescriptions.measures import Counts, count_rows, log10_p, log10_weakest_p
+from sqlmine.udfs.redescriptions.measures import Counts, count_rows, log10_p, log10_weakest_p, sizes
 from sqlmine.udfs.redescriptions.pool import Pool, best_of_equals, pool_of, within
 from sqlmine.udfs.redescriptions.queries import Index, minimised, rows_of
 from sqlmine.udfs.redescriptions.selection import column_sets
 from sqlmine.udfs.redescriptions.space import Limits, Space, Views
 
+LEAST_REQUIRED_SHARE = 0.1
+
 
 def screened(space: Space, queries: Int64s) -> Pool:
     queries = minimised(space.bitmaps, queries[is_complete(queries)])
-    queries = queries[
-        is_complete(queries) & has_required(space.views, queries) & ~has_copies(space.views, queries)
-    ]
+    queries = queries[is_complete(queries) & has_required(space, queries) & ~has_copies(space.views, queries)]
     counts = counts_of(space.bitmaps, queries, space.settings.missing)
     return distinct(space, passing(pool_of(space, queries), counts, space.limits))
 
@@ -41,11 +41,15 @@ def passing(pool: Pool, counts: Counts, limits: Limits) -> Pool:
     return pool._replace(jaccard=counts.jaccard, log10_p=p_values).take(passes)
 
 
-def has_required(views: Views, queries: Int64s) -> Flags:
+def has_required(space: Space, queries: Int64s) -> Flags:
+    """Whether each required column decides a fair share of its query's rows, and is no mere token."""
     has_all = np.ones(len(queries), bool)
-    for view, required in enumerate(views.required):
-        for column in views.columns[view, :required]:
-            has_all &= ((queries[:, view] != 0) & (column_of(queries[:, view]) == column)).any(axis=1)
+    for view, required in enumerate(space.views.required):
+        query = queries[:, view]
+        for column in space.views.columns[view, :required]:
+            rows = rows_of(space.bitmaps, query)
+            without = rows_of(space.bitmaps, np.where(column_of(query) == column, 0, query))
+            has_all &= sizes(rows ^ without) >= LEAST_REQUIRED_SHARE * sizes(rows | without)
     return has_all
 
 

@@ -12,13 +12,13 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop
 from sqlmine.udfs.job import Job
-from sqlmine.udfs.redescriptions.blocks import BLOCK_ROWS, counted_in_blocks
+from sqlmine.udfs.redescriptions.blocks import BLOCK_ROWS, on_all_rows
 from sqlmine.udfs.redescriptions.copies import families
 from sqlmine.udfs.redescriptions.framework import run_framework
 from sqlmine.udfs.redescriptions.polishing import ROUNDS, polished
 from sqlmine.udfs.redescriptions.pool import Pool, joined, pool_of
 from sqlmine.udfs.redescriptions.queries import index_of
-from sqlmine.udfs.redescriptions.screening import distinct, passing, screened
+from sqlmine.udfs.redescriptions.screening import distinct, screened
 from sqlmine.udfs.redescriptions.seeds import random_starts
 from sqlmine.udfs.redescriptions.selection import in_order
 from sqlmine.udfs.redescriptions.space import Limits, Settings, Space, Views
@@ -45,9 +45,8 @@ def search(job: Job, table: Table, views: Views, limits: Limits, weights: Floats
     found, wanted = pool.size, space.settings.max_patterns
     if space.limits.rows < limits.rows:
         shortlists = choose_in_time(job, space, pool, weights, SHORTLIST_FACTOR * wanted)
-        pool = pool.take(np.unique(np.concatenate(shortlists)))
-        pool = passing(pool, counted_in_blocks(job, table, pool.queries), limits)
-    sets = choose_in_time(job, space, pool, weights, wanted)
+        pool = on_all_rows(job, table, pool.take(np.unique(np.concatenate(shortlists))), limits)
+    sets = choose_in_time(job, space._replace(limits=limits), pool, weights, wanted)
     numbers = {chosen: number for number, chosen in enumerate(dict.fromkeys(np.concatenate(sets)))}
     renumbered = [np.array([numbers[chosen] for chosen in members], np.int64) for members in sets]
     return Found(space, found, pool.queries[list(numbers)], renumbered)
@@ -138,5 +137,5 @@ def memory_needed(table: Table, views: int, options: Mapping[str, Any]) -> float
     indexes = float((table.last_code + 1).sum()) * (searched + 2 * min(rows, BLOCK_ROWS)) / 8
     held = ROUNDS * options["starts"] + options["restarts"] * options["max_stored"]
     candidates = held * (searched / 2 + 16 * views * options["max_conditions"])
-    results = options["max_patterns"] * len(options["weights"]) * (views + 1) * rows
+    results = options["max_patterns"] * len(options["weights"]) * (views + SHORTLIST_FACTOR) * rows
     return float(indexes + candidates + 16 * columns**2 + results)

@@ -8,16 +8,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Words
-from sqlmine.udfs.bitmaps import ONE, popcount, unpack, word_count
+from sqlmine.udfs.bitmaps import ONE, pack, popcount, unpack, word_count
 from sqlmine.udfs.jit import kernel, lean
 from sqlmine.udfs.redescriptions.literals import column_of
 from sqlmine.udfs.redescriptions.measures import complexity, p_score, sizes
 from sqlmine.udfs.redescriptions.pool import Pool
-from sqlmine.udfs.redescriptions.queries import EVERYONE
 from sqlmine.udfs.redescriptions.space import Space
 
 EQUAL_WEIGHTS = np.full(5, 0.2)
-BLOCK = 1024
+BLOCK_WORDS = 1 << 16
 
 
 @lean
@@ -93,7 +92,7 @@ class ByGrsc:
 
 def crowding(sets: Words) -> Floats:
     """Of all the memberships in these sets, the share that falls on each set's members."""
-    blocks = np.array_split(sets, len(sets) // BLOCK + 1)
+    blocks = np.array_split(sets, sets.size // BLOCK_WORDS + 1)
     positions = 64 * sets.shape[1]
     memberships = np.sum([unpack(block, positions).sum(axis=0) for block in blocks], axis=0)
     held = np.concatenate([unpack(block, positions) @ memberships for block in blocks])
@@ -112,7 +111,7 @@ def in_order(space: Space, pool: Pool, weights: Floats, wanted: int) -> Iterator
     settings, columns = space.settings, column_sets(space, pool.queries)
     by_score = settings.selection == "score"
     rule = ByScore(pool, weights) if by_score else ByGrsc(pool, weights, columns, space.limits.rows, wanted)
-    mirrors = space.bitmaps.at_most[EVERYONE] & ~pool.union
+    mirrors = pack(np.ones(space.limits.rows, bool)) & ~pool.union
     open_to_choose = np.ones(pool.size, bool)
     for chosen in range(wanted):
         if not open_to_choose.any():

@@ -36,7 +36,9 @@ class RedescriptionOptions(TableOptions):
     operators: Annotated[list[Literal["and", "or", "not"]], BeforeValidator(as_lower_case_list)] = option(
         ["and", "or", "not"], "The operators that queries may use."
     )
-    required_columns: Names | None = option(None, "Columns that every redescription must use.")
+    required_columns: Names | None = option(
+        None, "Columns that every redescription must use, each to decide a tenth of its query's rows."
+    )
     max_correlation: float = option(
         0.99, "Columns of two views that are more alike than this never appear together.", gt=0, le=1
     )
@@ -59,7 +61,10 @@ class RedescriptionOptions(TableOptions):
         "polished", "The paper's framework with polishing, the framework alone, or the naive join."
     )
     starts: int | None = option(
-        None, "Random starts for polishing. 25 for each pattern wanted, and at least 2,000.", ge=0, le=10**6
+        None,
+        "Random starts for polishing. 25 a pattern, or if more 100 a column up to 2,000.",
+        ge=0,
+        le=10**6,
     )
     iterations: int = option(5, "Rounds of trees for each pair of views.", ge=1)
     restarts: int = option(2, "Runs of the framework, each from new artificial examples.", ge=1, le=1000)

@@ -15,7 +15,7 @@ from sqlmine.udfs.redescriptions.search import memory_needed
 
 # Findings with fewer rows than this are mostly memorised, and fail on new ones.
 SAFE_SUPPORT = 40
-STARTS_PER_PATTERN, LEAST_STARTS = 25, 2000
+STARTS_PER_PATTERN, STARTS_PER_COLUMN, MANY_COLUMNS = 25, 100, 20
 
 
 def run_stages(work: Workspace, options: RedescriptionOptions) -> None:
@@ -74,7 +74,8 @@ def fill_in_defaults(work: Workspace, options: RedescriptionOptions, rows: int) 
         most = math.floor(as_rows(options.max_support, rows))
         work.options["min_support"] = max(2, min(SAFE_SUPPORT, rows // 5, most // 4))
     if options.starts is None:
-        work.options["starts"] = max(LEAST_STARTS, STARTS_PER_PATTERN * options.max_patterns)
+        for_columns = STARTS_PER_COLUMN * min(len(work.job.table.codes), MANY_COLUMNS)
+        work.options["starts"] = max(for_columns, STARTS_PER_PATTERN * options.max_patterns)
     if options.refinement_jaccard is None:
         work.options["refinement_jaccard"] = round(0.8 * options.min_jaccard, 6)
 

@@ -7,6 +7,7 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 
 MOST_ENTITIES = 2**31 - 64
+BITMAP_BYTES = 256_000_000  # For all the bitmaps of one run.
 
 
 @dataclass(frozen=True)
@@ -85,3 +86,10 @@ def read_classes(work: Workspace, source: Source, target: str) -> list[str]:
     if unlabelled:
         work.notes.append(f"{unlabelled:,} entities have no value in the target column {target!r}.")
     return list(classes)
+
+
+def limit_bitmaps(work: Workspace, entities: Entities, n_patterns: int) -> None:
+    """For a miner that must keep every finding. Later stages can read `most_bitmaps`: how many get one."""
+    most = work.names["most_bitmaps"] = 8 * BITMAP_BYTES // entities.bits
+    if n_patterns > most:
+        work.notes.append(f"To save space, only the first {most:,} findings have bitmaps in supports.")

@@ -120,3 +120,13 @@ def check_writable_table(work: Workspace, name: str, replace: bool) -> Sql:
     if work.fetch("core/table_exists", name=name) and not replace:
         raise SqlmineError(f"There is a table {name!r} already. Choose another name, or set replace := true.")
     return identifier(name)
+
+
+def name_columns(work: Workspace, source: Source, *roles: str) -> None:
+    """Check that these options name different columns, and record the source's own spelling of each."""
+    taken: dict[str, str] = {}
+    for role in roles:
+        if work.options[role] is not None:
+            name = work.options[role] = source.column(work.options[role], role)
+            if taken.setdefault(name, role) != role:
+                raise SqlmineError(f"The column {name!r} cannot be both {taken[name]} and {role}.")

@@ -1,0 +1,1 @@
+SELECT sqlmine_position AS position, {{ options.value | name }}::DOUBLE AS value FROM {{ rows }}

@@ -1,0 +1,1 @@
+FROM {{ numbers }} WHERE isfinite(value)

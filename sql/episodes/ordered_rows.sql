@@ -1,0 +1,1 @@
+FROM {{ rows }} WHERE {{ options.order_by | name }} IS NOT NULL

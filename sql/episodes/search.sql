@@ -1,0 +1,1 @@
+SELECT {{ udf }}(list(place), list(item_index)) FROM {{ placed }}

@@ -1,0 +1,122 @@
+"""The cover, and choosing it anew within regions: stretches whose ends no window crosses."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.udfs.arrays import Floats, Int32s, Int64s
+from sqlmine.udfs.episodes.ledger import ALL_USES, Ledger, affordable_gaps, book, spelling, window_gain
+from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text, match
+from sqlmine.udfs.jit import lean
+
+NONE = -1  # No episode.
+
+
+class Windows(NamedTuple):
+    """By place: the window that starts there, if any."""
+
+    episode: Int32s
+    end: Int32s
+
+
+class Cover(NamedTuple):
+    windows: Windows
+    owner: Int32s  # By place: the start of the window that holds it, or NOWHERE.
+    kept: Windows  # What `windows` goes back to if a trial fails.
+    planned: Windows  # Scratch of `plan`, as is the next.
+    gain_from: Floats
+    # The episodes that may be used, as a linked list for each first event.
+    first_episode: Int64s
+    next_episode: Int64s
+
+
+def no_windows(places: int) -> Windows:
+    return Windows(np.full(places, NONE, np.int32), np.zeros(places, np.int32))
+
+
+def new_cover(ledger: Ledger, kept: Windows) -> Cover:
+    """An empty cover, with windows that `lay` can put down."""
+    places = len(kept.end)
+    owner = np.full(places, NOWHERE, np.int32)
+    links = (np.full(size, NONE) for size in (ledger.alphabet, len(ledger.usage)))
+    return Cover(no_windows(places), owner, kept, no_windows(places), np.zeros(places + 1), *links)
+
+
+@lean
+def allow(cover: Cover, ledger: Ledger, episode: int) -> None:
+    event = ledger.letters[ledger.offsets[episode]]
+    cover.next_episode[episode], cover.first_episode[event] = cover.first_episode[event], episode
+
+
+@lean
+def forbid(cover: Cover, ledger: Ledger, episode: int) -> None:
+    """Undo `allow`."""
+    links, index = cover.first_episode, ledger.letters[ledger.offsets[episode]]
+    while links[index] != episode:
+        links, index = cover.next_episode, links[index]
+    links[index] = cover.next_episode[episode]
+
+
+@lean
+def plan(text: Text, ledger: Ledger, cover: Cover, start: int, end: int) -> None:
+    """Find the windows that save most in a region at the present prices (the paper's Align)."""
+    log_uses, gain_from = math.log2(ledger.counts[ALL_USES]), cover.gain_from
+    gain_from[end] = 0.0
+    for place in range(end - 1, start - 1, -1):
+        gain_from[place], cover.planned.episode[place] = gain_from[place + 1], NONE
+        episode = NONE if text.events[place] == BORDER else cover.first_episode[text.events[place]]
+        while episode != NONE:
+            word, gain = ledger.letters[spelling(ledger, episode)], window_gain(ledger, episode, log_uses)
+            limit = min(place + len(word) + affordable_gaps(ledger, episode, gain, text.max_gaps), end)
+            last = match(text.events, word, 0, place, 1, limit)
+            if last != NOWHERE:
+                gain += gain_from[last + 1] - (last + 1 - place - len(word)) * ledger.gap_bits[episode]
+                if gain > gain_from[place]:
+                    gain_from[place] = gain
+                    cover.planned.episode[place], cover.planned.end[place] = episode, last + 1
+            episode = cover.next_episode[episode]
+
+
+@lean
+def clear(ledger: Ledger, cover: Cover, start: int, end: int) -> None:
+    windows = cover.windows
+    for place in range(start, end):
+        if windows.episode[place] != NONE:
+            book(ledger, windows.episode[place], windows.end[place] - place, -1)
+        windows.episode[place], cover.owner[place] = NONE, NOWHERE
+
+
+@lean
+def lay(ledger: Ledger, cover: Cover, chosen: Windows, start: int, end: int) -> None:
+    """Replace a region's windows by those met on a walk through `chosen`."""
+    clear(ledger, cover, start, end)
+    for place in range(start, end):
+        if chosen.episode[place] != NONE and cover.owner[place] == NOWHERE:
+            cover.windows.episode[place], cover.windows.end[place] = chosen.episode[place], chosen.end[place]
+            book(ledger, chosen.episode[place], chosen.end[place] - place, 1)
+            for inside in range(place, chosen.end[place]):
+                cover.owner[inside] = place
+
+
+@lean
+def keep(cover: Cover, start: int, end: int) -> None:
+    for place in range(start, end):
+        cover.kept.episode[place], cover.kept.end[place] = (
+            cover.windows.episode[place],
+            cover.windows.end[place],
+        )
+
+
+@lean
+def add_region(cover: Cover, regions: Int64s, count: int, start: int, end: int) -> int:
+    """Widen a stretch to a region and put it after `count` rows of (start, end). Give the new count."""
+    if cover.owner[start] != NOWHERE:
+        start = cover.owner[start]
+    if cover.owner[end - 1] != NOWHERE:
+        end = cover.windows.end[cover.owner[end - 1]]
+    while count > 0 and start < regions[count - 1, 1]:
+        count -= 1
+        start, end = min(start, regions[count, 0]), max(end, regions[count, 1])
+    regions[count, 0], regions[count, 1] = start, end
+    return count + 1

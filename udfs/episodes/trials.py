@@ -1,0 +1,156 @@
+"""Changes to the model. Each covers the regions that it bears on anew, and stays if the total is shorter."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.udfs.arrays import Floats, Int64s, Stop
+from sqlmine.udfs.episodes.cover import Cover, add_region, allow, forbid, keep, lay, plan
+from sqlmine.udfs.episodes.ledger import (
+    ALL_USES,
+    Ledger,
+    affordable_gaps,
+    set_prices,
+    settle,
+    spelling,
+    window_gain,
+)
+from sqlmine.udfs.episodes.text import NOWHERE, Text, rarest_index, window_around
+from sqlmine.udfs.jit import kernel, lean, stopped
+
+PASSES = 3  # Of choosing the cover at given prices, and the prices for that cover.
+TOLERANCE = 1e-3  # In bits.
+BLOCK = 1 << 14  # The places in a region when the whole text is covered anew.
+USED_UP = 0.75  # A candidate waits for the next round once one of its parts is down to this share.
+
+
+class Model(NamedTuple):
+    text: Text
+    ledger: Ledger
+    cover: Cover
+    regions: Int64s  # Scratch: rows of (start, end).
+
+
+@lean
+def regions_of_candidate(model: Model, episode: int) -> int:
+    """List the regions around the windows that the episode could use, and count them."""
+    text, ledger, count = model.text, model.ledger, 0
+    gain = window_gain(ledger, episode, math.log2(ledger.counts[ALL_USES]))
+    word, max_gaps = (
+        ledger.letters[spelling(ledger, episode)],
+        affordable_gaps(ledger, episode, gain, text.max_gaps),
+    )
+    index = rarest_index(text, word)
+    for place in text.places[text.offsets[word[index]] : text.offsets[word[index] + 1]]:
+        start, end = window_around(text.events, word, index, place, max_gaps)
+        if start != NOWHERE:
+            count = add_region(model.cover, model.regions, count, start, end)
+    return count
+
+
+@lean
+def regions_of_episode(model: Model, episode: int) -> int:
+    """List the windows that the episode uses, and count them."""
+    text, cover, count = model.text, model.cover, 0
+    word = model.ledger.letters[spelling(model.ledger, episode)]
+    event = word[rarest_index(text, word)]
+    for place in text.places[text.offsets[event] : text.offsets[event + 1]]:
+        if cover.owner[place] != NOWHERE and cover.windows.episode[cover.owner[place]] == episode:
+            count = add_region(cover, model.regions, count, place, place + 1)
+    return count
+
+
+@lean
+def regions_of_text(model: Model) -> int:
+    count, start, places = 0, 0, len(model.text.events)
+    while start < places:
+        count = add_region(model.cover, model.regions, count, start, min(start + BLOCK, places))
+        start = model.regions[count - 1, 1]
+    return count
+
+
+@lean
+def cover_anew(model: Model, count: int, passes: int, stop: Stop) -> float:
+    """Cover the listed regions anew, and give the description length."""
+    bits = math.inf
+    for _ in range(passes):
+        for region in range(count):
+            start, end = model.regions[region, 0], model.regions[region, 1]
+            if not stopped(stop):
+                plan(model.text, model.ledger, model.cover, start, end)
+                lay(model.ledger, model.cover, model.cover.planned, start, end)
+        bits, previous = settle(model.ledger), bits
+        if bits > previous - TOLERANCE:
+            break
+    return bits
+
+
+@lean
+def conclude(model: Model, count: int, accepted: bool) -> None:
+    """Keep the new cover of the listed regions, or go back to the old one."""
+    for region in range(count):
+        start, end = model.regions[region, 0], model.regions[region, 1]
+        if accepted:
+            keep(model.cover, start, end)
+        else:
+            lay(model.ledger, model.cover, model.cover.kept, start, end)
+    settle(model.ledger)
+
+
+@lean
+def try_adding(model: Model, episode: int, usage: float, gaps: float, stop: Stop) -> None:
+    """The usage and gaps are a first guess."""
+    before = settle(model.ledger)
+    set_prices(model.ledger, episode, usage, gaps)
+    count = regions_of_candidate(model, episode)
+    allow(model.cover, model.ledger, episode)
+    conclude(model, count, cover_anew(model, count, PASSES, stop) < before - TOLERANCE)
+    if model.ledger.usage[episode] == 0:
+        forbid(model.cover, model.ledger, episode)
+
+
+@lean
+def try_removing(model: Model, episode: int, least_saving: float, stop: Stop) -> float:
+    """Give the bits that the episode saves, and remove it if they are under `least_saving`."""
+    before, count = settle(model.ledger), regions_of_episode(model, episode)
+    forbid(model.cover, model.ledger, episode)
+    saving = cover_anew(model, count, 1, stop) - before
+    conclude(model, count, saving < least_saving and not stopped(stop))
+    if model.ledger.usage[episode] > 0:
+        allow(model.cover, model.ledger, episode)
+    return saving
+
+
+@kernel
+def restore(model: Model) -> float:
+    """Put the kept windows down in a new model, and give the description length."""
+    lay(model.ledger, model.cover, model.cover.kept, 0, len(model.text.events))
+    for episode in range(model.ledger.alphabet, len(model.ledger.usage)):
+        if model.ledger.usage[episode] > 0:
+            allow(model.cover, model.ledger, episode)
+    return settle(model.ledger)
+
+
+@kernel
+def add_candidates(model: Model, parts: Int64s, guesses: Floats, stop: Stop) -> None:
+    """Try the ledger's last codes in turn. Each has a row of two codes, and one of usage and gaps."""
+    usage = model.ledger.usage
+    at_first = usage.copy()
+    for row in range(len(parts)):
+        one, other = parts[row, 0], parts[row, 1]
+        is_fresh = usage[one] > USED_UP * at_first[one] and usage[other] > USED_UP * at_first[other]
+        if is_fresh and not stopped(stop):
+            try_adding(model, len(usage) - len(parts) + row, guesses[row, 0], guesses[row, 1], stop)
+    before, count = settle(model.ledger), regions_of_text(model)
+    conclude(model, count, cover_anew(model, count, PASSES, stop) < before - TOLERANCE)
+
+
+@kernel
+def prune(model: Model, episodes: Int64s, least_saving: float, stop: Stop) -> Floats:
+    """Try removing each of the episodes, which are in use, and give their savings."""
+    savings = np.zeros(len(episodes))
+    for index in range(len(episodes)):
+        if not stopped(stop):
+            savings[index] = try_removing(model, episodes[index], least_saving, stop)
+    return savings

@@ -3,10 +3,10 @@
 import time
 
 import numpy as np
-import pandas as pd
 
 import sqlmine
 from benchmarks.harness import section, target, timed, with_peak_memory
+from tests.redescriptions.tables import planted
 
 VIEWS = {
     "water": ["chemistry", "plants", "animals"],
@@ -69,22 +69,9 @@ def mine_once(data, name):
     timed_run(data, name, warm_up=False)
 
 
-def planted(seed, rows, columns, share):
-    """Three views of uniform noise, in each of which two bounds select the same rows."""
-    random = np.random.default_rng(seed)
-    members, cut, table = random.random(rows) < share, share**0.5, {"id": np.arange(rows)}
-    for view in "abc":
-        values = random.random((columns // 3, rows))
-        while (stray := (values[0] < cut) & (values[1] < cut) & ~members).any():
-            values[:2, stray] = random.random((2, stray.sum()))
-        values[:2, members] *= cut
-        table |= {f"{view}_{number}": column for number, column in enumerate(values)}
-    return pd.DataFrame(table), members
-
-
 def mine_planted(seed, rows, columns, share):
     """The seconds of a run with default options, and whether it finds and marks the planted rows."""
-    frame, members = planted(seed, rows, columns, share)
+    frame, members = planted(seed, rows, share, columns)
     with sqlmine.connect() as db:
         db.load("noise", frame)
         views = {view: f"{view}_*" for view in "abc"}

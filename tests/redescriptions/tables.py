@@ -23,17 +23,17 @@ def mixed(seed=0, rows=300):
     return frame.assign(id=np.arange(rows) * 3 + 7)
 
 
-def planted(seed, rows, share):
-    """Uniform noise, and rows that two bounds in each of three views select. Returns their ids too."""
+def planted(seed, rows, share, width=15):
+    """Three views of uniform noise, and the rows that two bounds in each of them select."""
     random = np.random.default_rng(seed)
     members, cut, columns = random.random(rows) < share, share**0.5, {}
     for view in VIEWS:
-        values = random.random((5, rows))
+        values = random.random((width // 3, rows))
         while (stray := (values[0] < cut) & (values[1] < cut) & ~members).any():
             values[:2, stray] = random.random((2, stray.sum()))
         values[:2, members] *= cut
         columns |= {f"{view}_{number}": column for number, column in enumerate(values)}
-    return pd.DataFrame({"id": range(rows), **columns}), set(np.flatnonzero(members).tolist())
+    return pd.DataFrame({"id": range(rows), **columns}), members
 
 
 def truths(db, run, source=None):

@@ -172,15 +172,10 @@ def test_a_planted_redescription_is_found_and_marked(db, rows, share, options):
     frame, members = planted(0, rows, share)
     run = db.mine_redescriptions(frame, **{**QUICK, "starts": 720}, **options)
     best = findings(run).sort_values("jaccard").iloc[-1]
-    found = {
-        int(entity)
-        for (entity,) in run.members.filter(f"pattern = {best.pattern} AND part = 'support'")[
-            "entity"
-        ].fetchall()
-    }
+    found = bits(db, run, int(best.pattern), "support")[:rows]
     assert best.significant
-    assert best.support == len(found)
-    assert len(found & members) / len(found | members) > 0.85
+    assert best.support == found.sum()
+    assert jaccard([found, members]) > 0.85
 
 
 @pytest.mark.parametrize("views", [VIEWS, {"a": "a_*", "c": "c_*"}])

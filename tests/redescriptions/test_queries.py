@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from sqlmine.udfs.redescriptions.literals import conjoin, in_term, literal_for
-from sqlmine.udfs.redescriptions.queries import disjoined, minimised, negate, rows_of
+from sqlmine.udfs.redescriptions.minimising import minimised
+from sqlmine.udfs.redescriptions.queries import disjoined, negate, rows_of
 from tests.redescriptions.twins import (
     FALSE,
     TRUE,

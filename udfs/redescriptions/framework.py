@@ -9,7 +9,7 @@ from sqlmine.udfs.arrays import Int64s, Stop, Words
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.redescriptions.measures import fingerprints
 from sqlmine.udfs.redescriptions.memory import admitted, normalised
-from sqlmine.udfs.redescriptions.pool import Pool, acceptable, joined, pool_of
+from sqlmine.udfs.redescriptions.pool import Pool, acceptable, empty_pool, joined, pool_of
 from sqlmine.udfs.redescriptions.refinement import completed, replaced, tightened, widened
 from sqlmine.udfs.redescriptions.rules import Grower, Rules, usable_rules, with_negations
 from sqlmine.udfs.redescriptions.selection import EQUAL_WEIGHTS, choose
@@ -30,47 +30,59 @@ class Restart(NamedTuple):
 
 def run_framework(job: Job, space: Space) -> Int64s:
     """The redescriptions in memory at the end of each restart, complete or not."""
-    restarts = range(space.settings.restarts)
-    tasks = [PairTask(n, pair) for n in restarts for pair in view_pairs(space, n, job.options["view_pairs"])]
-    found = list(zip(tasks, job.map(mine_pair, space, tasks), strict=True))
-    grouped = [
-        Restart(n, [(task.views, pairs) for task, pairs in found if task.restart == n]) for n in restarts
-    ]
+    restarts = [Restart(number, []) for number in range(space.settings.restarts)]
+    tasks = [PairTask(number, pair) for number, _ in restarts for pair in view_pairs(space, number)]
+    for task, found in zip(tasks, job.map(mine_pair, space, tasks), strict=True):
+        if len(found):
+            restarts[task.restart].pairs.append((task.views, found))
     finish = join_naively if space.settings.algorithm == "naive" else complete_pairs
-    return np.concatenate(job.map(finish, space, grouped))
+    fruitful = [restart for restart in restarts if restart.pairs]
+    return np.concatenate([space.blank(0), *job.map(finish, space, fruitful)])
 
 
-def view_pairs(space: Space, restart: int, wanted: int | None) -> list[tuple[int, int]]:
+def view_pairs(space: Space, restart: int) -> list[tuple[int, int]]:
     """All pairs of views, or a random subset of them (section VII-G)."""
     pairs = list(combinations(range(space.view_count), 2))
-    return [
-        pairs[number] for number in sorted(space.random("views", restart).permutation(len(pairs))[:wanted])
-    ]
+    drawn = space.random("views", restart).permutation(len(pairs))[: space.settings.view_pairs]
+    return [pairs[number] for number in sorted(drawn)]
+
+
+class Side:
+    """One view of a pair, with the rules grown on it so far."""
+
+    def __init__(self, grower: Grower, view: int) -> None:
+        self.grower, self.view = grower, view
+        self.newest = self.marked = self.offered = grower.initial_rules(view)
+        self.seen = fingerprints(self.newest.rows)
+
+    def learn(self, targets: Words) -> None:
+        """Grow rules, and mark those of the last two rounds. A forest's are offered once, then forgotten."""
+        grown = self.grower.main_rules(self.view, targets)
+        fresh = grown.take(~np.isin(fingerprints(grown.rows), self.seen))
+        self.newest, self.marked = fresh, self.newest.plus(fresh)
+        self.seen = np.append(self.seen, fingerprints(fresh.rows))
+        supplemented = self.marked.plus(self.grower.supplementing_rules(self.view, targets))
+        self.offered = with_negations(self.grower.space, supplemented)
 
 
 def mine_pair(space: Space, task: PairTask, stop: Stop) -> Int64s:
     """GCLUS-RM: the newest rules of each view are the targets of the next trees on the other."""
     if stop[0]:
         return space.blank(0)
-    grower, store = (
-        Grower(space, space.random("pair", task.restart, *task.views), stop),
-        pool_of(space, space.blank(0)),
-    )
-    newest = [grower.initial_rules(view) for view in task.views]
-    seen = [fingerprints(rules.rows) for rules in newest]
+    grower = Grower(space, space.random("pair", task.restart, *task.views), stop)
+    left, right = (Side(grower, view) for view in task.views)
+    store = empty_pool(space)
     for _ in range(space.settings.iterations):
-        if stop[0]:
+        if stop[0] or not (len(left.newest.rows) or len(right.newest.rows)):
             break
-        targets = [some_targets(grower, rules.rows) for rules in reversed(newest)]
-        marked, offered = [], []
-        for side, view in enumerate(task.views):
-            grown = grower.main_rules(view, targets[side])
-            fresh = grown.take(~np.isin(fingerprints(grown.rows), seen[side]))
-            marked.append(newest[side].plus(fresh))
-            supplemented = marked[side].plus(grower.supplementing_rules(view, targets[side]))
-            offered.append(with_negations(space, supplemented))
-            newest[side], seen[side] = fresh, np.append(seen[side], fingerprints(fresh.rows))
-        store = pair_rules(space, store, marked, offered, stop)
+        for_left, for_right = some_targets(grower, right.newest.rows), some_targets(grower, left.newest.rows)
+        left.learn(for_left)
+        right.learn(for_right)
+        pairs = [
+            paired(space, left.marked, right.offered, stop),
+            paired(space, right.marked, left.offered, stop),
+        ]
+        store = refined_into(space, store, joined(pairs), [left.offered, right.offered], stop)
     return store.queries
 
 
@@ -79,18 +91,13 @@ def some_targets(grower: Grower, rows: Words) -> Words:
     return rows[np.sort(grower.random.permutation(len(rows))[: grower.space.settings.max_targets])]
 
 
-def pair_rules(space: Space, store: Pool, marked: list[Rules], offered: list[Rules], stop: Stop) -> Pool:
-    """The paper's createRedescriptions: each marked rule takes partners from those offered on the other side.
-
-    Only partners are negated, as two negations would mirror a plain pair.
-    """
-    found = []
-    for rules, partners in zip(marked, reversed(offered), strict=True):
-        alone = space.blank(len(rules.queries))
-        alone[:, rules.view] = rules.queries
-        floor = space.settings.refinement_jaccard
-        found.append(completed(space, pool_of(space, alone), partners, floor, PARTNERS, stop))
-    return refined_into(space, store, joined(found), offered, stop)
+def paired(space: Space, rules: Rules, partners: Rules, stop: Stop) -> Pool:
+    """Each rule with its best partners. Only those are negated, as two negations mirror a plain pair."""
+    alone = space.blank(len(rules.queries))
+    alone[:, rules.view] = rules.queries
+    return completed(
+        space, pool_of(space, alone), partners, space.settings.refinement_jaccard, PARTNERS, stop
+    )
 
 
 def refined_into(space: Space, store: Pool, newcomers: Pool, offered: list[Rules], stop: Stop) -> Pool:
@@ -105,7 +112,7 @@ def refined_into(space: Space, store: Pool, newcomers: Pool, offered: list[Rules
 def complete_pairs(space: Space, restart: Restart, stop: Stop) -> Int64s:
     """MW-RM: take in each pair's redescriptions, and complete them on the remaining views."""
     grower = Grower(space, space.random("completion", restart.number), stop)
-    store = pool_of(space, space.blank(0))
+    store = empty_pool(space)
     for pair, found in restart.pairs:
         store = admitted(space, normalised(space, store), pool_of(space, found), stop)
         for view in range(space.view_count):
@@ -132,9 +139,8 @@ def complete_view(grower: Grower, store: Pool, view: int) -> Pool:
 def join_naively(space: Space, restart: Restart, stop: Stop) -> Int64s:
     """Complete each pair's chosen set with the queries of the other sets; no rule is grown for them."""
     pools = [pool_of(space, found) for _, found in restart.pairs]
-    sets = joined(
-        [pool.take(choose(space, pool, EQUAL_WEIGHTS, space.settings.max_patterns)) for pool in pools]
-    )
+    wanted = space.settings.max_patterns
+    sets = joined([pool.take(choose(space, pool, EQUAL_WEIGHTS, wanted)) for pool in pools])
     store = sets
     for view in range(space.view_count):
         rules, has_view = usable_rules(space, view, sets.queries[:, view]), store.has_view[:, view]

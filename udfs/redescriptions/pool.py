@@ -47,6 +47,10 @@ def pool_of(space: Space, queries: Int64s) -> Pool:
     return Pool(queries, support, union, jaccard, log10_p(size, query_support, space.limits.rows))
 
 
+def empty_pool(space: Space) -> Pool:
+    return pool_of(space, space.blank(0))
+
+
 def within(limits: Limits, support: Int64s, jaccard: Floats, log10_p_value: Floats) -> Flags:
     """Which redescriptions meet the paper's constraints."""
     sized = (limits.min_support <= support) & (support <= limits.max_support)

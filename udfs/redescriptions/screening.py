@@ -7,8 +7,9 @@ import numpy as np
 from sqlmine.udfs.arrays import Flags, Int64s
 from sqlmine.udfs.redescriptions.literals import column_of, is_complete
 from sqlmine.udfs.redescriptions.measures import Counts, count_rows, log10_p, log10_weakest_p, sizes
+from sqlmine.udfs.redescriptions.minimising import minimised
 from sqlmine.udfs.redescriptions.pool import Pool, best_of_equals, pool_of, within
-from sqlmine.udfs.redescriptions.queries import Index, minimised, rows_of
+from sqlmine.udfs.redescriptions.queries import Index, rows_of
 from sqlmine.udfs.redescriptions.selection import column_sets
 from sqlmine.udfs.redescriptions.space import Limits, Space, Views
 

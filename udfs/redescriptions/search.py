@@ -16,7 +16,7 @@ from sqlmine.udfs.redescriptions.blocks import BLOCK_ROWS, on_all_rows
 from sqlmine.udfs.redescriptions.copies import families
 from sqlmine.udfs.redescriptions.framework import run_framework
 from sqlmine.udfs.redescriptions.polishing import ROUNDS, polished
-from sqlmine.udfs.redescriptions.pool import Pool, joined, pool_of
+from sqlmine.udfs.redescriptions.pool import Pool, empty_pool, joined
 from sqlmine.udfs.redescriptions.queries import index_of
 from sqlmine.udfs.redescriptions.screening import distinct, screened
 from sqlmine.udfs.redescriptions.seeds import random_starts
@@ -89,7 +89,7 @@ def candidates(job: Job, space: Space) -> Pool:
     if polishing:
         drawn = stored[space.random("drawn").permutation(len(stored))[: max(starts // 4, LEAST_POLISHED)]]
         pools += job.map(polish_stored, space, in_batches(drawn, STARTS_PER_TASK))
-    return distinct(space, joined([pool_of(space, space.blank(0)), *filter(None, pools)]))
+    return distinct(space, joined([empty_pool(space), *filter(None, pools)]))
 
 
 def in_batches(queries: Int64s, size: int) -> list[tuple[int, Int64s]]:

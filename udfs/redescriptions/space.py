@@ -48,6 +48,7 @@ class Settings(NamedTuple):
     max_patterns: int
     max_overlap: float
     selection: str
+    view_pairs: int | None = None
 
 
 class Views(NamedTuple):

@@ -73,11 +73,13 @@ class RedescriptionOptions(TableOptions):
     )
     depth: int = option(8, "The depth of the trees.", ge=1, le=30)
     generator: Literal["trees", "extra_trees"] = option("trees", "The model whose rules steer the search.")
-    trees: int = option(1, "How many trees that model has. More than one helps only extra trees.", ge=1)
+    trees: int = option(
+        1, "How many trees that model has. More than one helps only extra trees.", ge=1, le=1000
+    )
     forest: Literal["none", "subspaces", "extra_trees", "output_selections"] = option(
         "none", "A supplementing forest, whose rules are used once and steer nothing."
     )
-    forest_trees: int = option(20, "How many trees that forest has.", ge=1)
+    forest_trees: int = option(20, "How many trees that forest has.", ge=1, le=1000)
     max_targets: int = option(200, "The most rules or redescriptions that one round of trees learns.", ge=1)
     refinement_jaccard: float | None = option(
         None, "The least Jaccard index that is worth refining. 0.8 of min_jaccard if absent.", gt=0, le=1

@@ -90,7 +90,7 @@ def numbered(columns: Iterable[str], parts: Iterable[Mapping[str, Any]]) -> dict
         np.broadcast_arrays(pattern, *(part[name] for name in names)) for pattern, part in enumerate(parts, 1)
     ]
     return {
-        name: np.concatenate([block[column].ravel() for block in blocks] or [[]])
+        name: np.concatenate([block[column].ravel() for block in blocks] or [np.zeros(0)])
         for column, name in enumerate(["pattern", *names])
     }
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s
-from sqlmine.udfs.jit import kernel
+from sqlmine.udfs.jit import kernel, vectorised
 from sqlmine.udfs.tails import LOG_10, log_hypergeometric_tail
 from sqlmine.udfs.triclusters.objective import NO_OUTCOME
 from sqlmine.udfs.triclusters.quality import mean_along, msr
@@ -72,11 +72,27 @@ def spread(cells: Floats, axis: int | tuple[int, ...]) -> Floats:
 
 def mean_correlation(series: Floats) -> float:
     """The mean absolute correlation over all pairs of series that vary. A missing cell adds nothing."""
-    centred = np.nan_to_num(series - mean_along(series, 1))
-    varies = np.fmax.reduce(series, 1) > np.fmin.reduce(series, 1)
-    units = centred[varies] / np.linalg.norm(centred[varies], axis=1, keepdims=True)
-    pairs = len(units) * (len(units) - 1)
-    return float((np.abs(units @ units.T).sum() - len(units)) / pairs) if pairs else math.nan
+    varying = series[np.fmax.reduce(series, 1) > np.fmin.reduce(series, 1)]
+    centred = np.nan_to_num(varying - mean_along(varying, 1))
+    return mean_absolute_product(centred / np.sqrt((centred**2).sum(1, keepdims=True)))
+
+
+@kernel
+def mean_absolute_product(rows: Floats) -> float:
+    """Over all pairs of rows. BLAS would start threads of its own, which cost more than this work."""
+    total = 0.0
+    for one in range(len(rows)):
+        for other in range(one):
+            total += abs(dot(rows[one], rows[other]))
+    return total / (len(rows) * (len(rows) - 1) / 2)
+
+
+@vectorised
+def dot(one: Floats, other: Floats) -> float:
+    total = 0.0
+    for place in range(len(one)):
+        total += one[place] * other[place]
+    return total
 
 
 def ranks(series: Floats) -> Floats:

@@ -62,7 +62,7 @@ class Breeder(NamedTuple):
             side = self._resized(axis, side, len(side) - 1)
         if move != 1:
             side = self._resized(axis, side, len(side) + 1)
-        return Box(*box[:axis], self._repaired(axis, side), *box[axis + 1 :])
+        return Box._make(self._repaired(axis, side) if one == axis else box[one] for one in AXES)
 
     def _repaired(self, axis: int, *parts: Indices) -> Indices:
         """The parts as one side without repeats, of an allowed size, and an interval if it must be."""

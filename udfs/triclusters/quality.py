@@ -45,7 +45,7 @@ def find_means(
     means: Floats,
     counts: Floats,
 ) -> float:
-    """Fill means[axis, place] with the mean of each slice, and return the box's. Both arrays start at zero."""
+    """Fill means[axis, place] with each slice's mean, and return the box's. Both arrays start at zero."""
     whole = cells = 0.0
     for row in range(len(observations)):
         for column in range(len(variables)):
@@ -123,13 +123,13 @@ def mean_angle_gap(slopes: Floats, along: int) -> float:
 
 def mean_along(cells: Floats, axis: int | tuple[int, ...]) -> Floats:
     """The means of the cells that are present, with the axis kept; NaN where none is."""
-    present = ~np.isnan(cells)
-    if cells.size and present.all():
-        return np.mean(cells, axis, keepdims=True)
+    means: Floats = cells.sum(axis, keepdims=True)
     with np.errstate(invalid="ignore"):
-        means: Floats = np.where(present, cells, 0.0).sum(axis, keepdims=True) / present.sum(
-            axis, keepdims=True
-        )
+        if np.isnan(means).any():
+            present = ~np.isnan(cells)
+            means = np.where(present, cells, 0.0).sum(axis, keepdims=True) / present.sum(axis, keepdims=True)
+        else:
+            means /= cells.size // max(1, means.size)
     return means
 
 

@@ -127,7 +127,7 @@ def judge(search: Search, box: Box, exact: bool = False) -> Verdict:
     quality = MEASURES[search.options["quality"]](data.values, box)
     lifts = best_lifts(data.outcomes, data.outcome_counts, box.observations)
     enough = -math.inf if exact else objective.min_log10_p
-    log10_p = log10_p_value(data.values, data.deviations, tuple(box), objective.bonferroni, enough)
+    log10_p = log10_p_value(data.values, data.deviations, box[:], objective.bonferroni, enough)
     parts = dpc(objective, lifts), ssc(objective, log10_p)
     return Verdict(quality, lifts, parts[0], log10_p, parts[1], mof(objective, quality, *parts))
 

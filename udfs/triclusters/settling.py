@@ -7,13 +7,15 @@ import math
 
 from sqlmine.udfs.arrays import Floats, Stop
 from sqlmine.udfs.jit import kernel, lean, stopped
-from sqlmine.udfs.triclusters.boxes import Box
+from sqlmine.udfs.triclusters.boxes import OBSERVATION, CONTEXT, VARIABLE, Box
 from sqlmine.udfs.triclusters.scores import rescore
 from sqlmine.udfs.triclusters.search import Search
 from sqlmine.udfs.triclusters.steps import Limits, add_to, delete_from, worst_slice
 from sqlmine.udfs.triclusters.sums import SCORE, Sums, get_box, new_sums, recount, set_box
 
 ROUNDS = 6
+# Variables join first, so that a box is as specific as it can be before it takes in more observations.
+GROWTH_ORDER = (VARIABLE, OBSERVATION, CONTEXT)
 KEPT_SHARE = 0.8
 # A step deletes the slices past this point between the mean score and the worst: about a tenth of an axis.
 BOLDNESS = 0.5
@@ -40,10 +42,11 @@ class SliceBound:
 
     def grown_around(self, box: Box, delta: float) -> Box | None:
         """First fit the variables and contexts to most of the box's observations."""
-        least_observations, *others = self._limits.least
+        least_observations, least_variables, least_contexts = self._limits.least
         if len(box.observations) < least_observations:
             return None
-        least = max(least_observations, math.ceil(KEPT_SHARE * len(box.observations))), *others
+        kept = max(least_observations, math.ceil(KEPT_SHARE * len(box.observations)))
+        least = kept, least_variables, least_contexts
         fitted = self._settled(self._values, box, self._limits._replace(delta=delta, least=least), 0)
         return fitted and self.grown(fitted, delta)
 
@@ -80,7 +83,7 @@ def shrink(values: Floats, sums: Sums, limits: Limits, stop: Stop) -> None:
 @lean
 def grow(values: Floats, sums: Sums, limits: Limits) -> bool:
     grew = False
-    for axis in range(3):
+    for axis in GROWTH_ORDER:
         if add_to(values, sums, limits, axis, limits.delta):
             grew = True
             rescore(sums)

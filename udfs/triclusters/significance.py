@@ -6,6 +6,7 @@ before it. Chernoff's inequality turns that into a bound for one box, and a unio
 The box's effects are fitted, not fixed: counting degrees of freedom in place of cells allows for that.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -44,8 +45,8 @@ def log10_search_bounds(values: Floats, boxes: list[Box], generator: np.random.G
     """
     means = mean_along(values, 2)
     of_means = [box_of(box.observations, box.variables, np.zeros(1, int)) for box in boxes]
-    bounds = np.minimum(log_bounds(values, boxes, generator), log_bounds(means, of_means, generator))
-    return np.minimum(0.0, (bounds + np.log(2)) / LOG_10)
+    bounds: Floats = np.minimum(log_bounds(values, boxes, generator), log_bounds(means, of_means, generator))
+    return (bounds + math.log(2)).clip(max=0.0) / LOG_10
 
 
 def log_bounds(values: Floats, boxes: list[Box], generator: np.random.Generator) -> Floats:
@@ -86,7 +87,7 @@ def fit_null(series: Floats, generator: np.random.Generator) -> Null:
     bins = np.rint((surprises - surprises.min()) / bin_width).astype(np.int64)
     states = scales[observations] * LEVELS + quantile_groups(forecasts, LEVELS)
     counts = np.bincount(states * BINS + bins, minlength=SCALES * LEVELS * BINS).reshape(SCALES, LEVELS, BINS)
-    closeness = np.tensordot(counts, CLOSENESS, 1).max(2) / np.maximum(counts.sum(2, keepdims=True), 1)
+    closeness = np.einsum("slb,bgr->slgr", counts.astype(float), CLOSENESS).max(2) / np.maximum(counts.sum(2, keepdims=True), 1)
     worst = closeness.max(1)
     return Null(np.log(np.where(worst > 0, worst, 1.0)), scales, bin_width)
 

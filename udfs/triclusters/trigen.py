@@ -139,7 +139,7 @@ def offspring(breeder: Breeder, parents: list[Box], wanted: int, mutation_chance
 
 
 def fitness(search: Search, run: Run, breeder: Breeder, box: Box) -> float:
-    """Lower is better: the objective, the room left to grow, and the members shared with earlier solutions."""
+    """Lower is better: the objective, the room left to grow, and the members of earlier solutions."""
     total = OBJECTIVE_WEIGHT * judge(search, box).objective
     for axis, side in enumerate(box):
         overlap = run.uses[axis][side].sum() / (len(side) * run.solutions) if run.solutions else 0.0

@@ -75,6 +75,6 @@ def from_random_start(search: Search, bound: SliceBound, generator: np.random.Ge
     if search.objective.form == QUALITY or not outcomes or generator.random() < UNGUIDED_SHARE:
         seed, box = NOBODY, bound.grown(box_of(observations, variables, contexts), delta)
     else:
-        seed = some_of_outcome(search, generator, generator.integers(outcomes))
+        seed = some_of_outcome(search, generator, int(generator.integers(outcomes)))
         box = bound.grown_around(box_of(seed, variables, contexts), delta)
     return Candidate(box, seed, delta) if box else None

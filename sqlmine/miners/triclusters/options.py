@@ -19,7 +19,7 @@ class TriclusterOptions(HoldoutOptions):
     value: str | None = option(None, "In a long table, the column of values.")
     columns: Names | None = option(
         None,
-        "In a wide table, the variables, as names or globs; all numeric ones if absent. For an array, their names.",
+        "A wide table's variables, as names or globs; all numeric ones if absent. An array's, as names.",
     )
     exclude: Names | None = option(None, "In a wide table, columns to leave out, as names or globs.")
     target: Any = option(None, "The column of each observation's outcome. For an array, the outcomes.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.jit import kernel, lean, vectorised
 from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box, Indices
 
 TURN = 2 * math.pi
@@ -23,40 +23,26 @@ def mean_squared_residual(
     values: Floats, observations: Indices, variables: Indices, contexts: Indices
 ) -> float:
     means = np.zeros((3, max(len(observations), len(variables), len(contexts))))
-    mean = find_means(values, observations, variables, contexts, means, np.zeros(means.shape))
-    squares = present = 0.0
+    mean, present = find_means(values, (observations, variables, contexts), means, np.zeros(means.shape))
+    squares = 0.0
     for row in range(len(observations)):
         for column in range(len(variables)):
-            series = values[observations[row], variables[column]]
             offset = means[OBSERVATION, row] + means[VARIABLE, column] - 2 * mean
-            for place in range(len(contexts)):
-                residual = series[contexts[place]] - means[CONTEXT, place] - offset
-                if not math.isnan(residual):
-                    squares, present = squares + residual * residual, present + 1
+            squares += sum_squares(values[observations[row], variables[column]], contexts, means[CONTEXT], offset)
     return squares / present
 
 
 @lean
 def find_means(
-    values: Floats,
-    observations: Indices,
-    variables: Indices,
-    contexts: Indices,
-    means: Floats,
-    counts: Floats,
-) -> float:
-    """Fill means[axis, place] with each slice's mean, and return the box's. Both arrays start at zero."""
+    values: Floats, sides: tuple[Indices, Indices, Indices], means: Floats, counts: Floats
+) -> tuple[float, float]:
+    """Fill means[axis, place], from zero, with each slice's mean. Return the box's mean and cell count."""
+    observations, variables, contexts = sides
     whole = cells = 0.0
     for row in range(len(observations)):
         for column in range(len(variables)):
             series = values[observations[row], variables[column]]
-            total = present = 0.0
-            for place in range(len(contexts)):
-                value = series[contexts[place]]
-                if not math.isnan(value):
-                    means[CONTEXT, place] += value
-                    counts[CONTEXT, place] += 1
-                    total, present = total + value, present + 1
+            total, present = add_present(series, contexts, means[CONTEXT], counts[CONTEXT])
             means[OBSERVATION, row] += total
             counts[OBSERVATION, row] += present
             means[VARIABLE, column] += total
@@ -65,7 +51,28 @@ def find_means(
     for axis in range(3):
         for place in range(means.shape[1]):
             means[axis, place] /= counts[axis, place]
-    return whole / cells
+    return whole / cells, cells
+
+
+@vectorised
+def add_present(series: Floats, contexts: Indices, totals: Floats, counts: Floats) -> tuple[float, float]:
+    total = present = 0.0
+    for place in range(len(contexts)):
+        value = series[contexts[place]]
+        value, count = (0.0, 0.0) if math.isnan(value) else (value, 1.0)
+        totals[place] += value
+        counts[place] += count
+        total, present = total + value, present + count
+    return total, present
+
+
+@vectorised
+def sum_squares(series: Floats, contexts: Indices, means: Floats, offset: float) -> float:
+    squares = 0.0
+    for place in range(len(contexts)):
+        residual = series[contexts[place]] - means[place] - offset
+        squares += 0.0 if math.isnan(residual) else residual * residual
+    return squares
 
 
 def residuals(cells: Floats) -> Floats:

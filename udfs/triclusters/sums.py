@@ -16,6 +16,7 @@ from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box, 
 # The planes of Sums.slices.
 TOTAL, SQUARES, EFFECT, CROSS, SCORE = range(5)
 MOVING = 3
+DENSE = 3  # Contexts that fill a third of their span are cheaper to sweep than to pick out.
 
 
 class Sums(NamedTuple):
@@ -29,6 +30,7 @@ class Sums(NamedTuple):
     by_series: Floats  # [observation, variable]
     by_observation: Floats  # [observation, context]
     by_variable: Floats  # [variable, context]
+    signs: Floats  # [context]; scratch
 
 
 def new_sums(shape: tuple[int, ...]) -> Sums:
@@ -42,6 +44,7 @@ def new_sums(shape: tuple[int, ...]) -> Sums:
         by_series=np.zeros((observations, variables)),
         by_observation=np.zeros((observations, contexts)),
         by_variable=np.zeros((variables, contexts)),
+        signs=np.zeros(contexts),
     )
 
 
@@ -93,14 +96,17 @@ def accumulate(values: Floats, sums: Sums, axis: int, count: int, sign: float) -
     variables = moving if axis == VARIABLE else members[VARIABLE, : sizes[VARIABLE]]
     contexts = moving if axis == CONTEXT else members[CONTEXT, : sizes[CONTEXT]]
     span = range(np.uint64(contexts[0]), np.uint64(contexts[-1] + 1))
+    sums.signs.fill(0.0)
+    for context in contexts:
+        sums.signs[context] = sign
     for observation in observations:
         for variable in variables:
             series = values[observation, variable]
             faces = sums.by_observation[observation], sums.by_variable[variable], slices[SQUARES, CONTEXT]
-            if len(span) == len(contexts):  # The same sums, but a range compiles to SIMD.
-                total, squares = add_series(series, span, sign, faces)
+            if len(span) <= DENSE * len(contexts):  # The sums are the same, but a range compiles to SIMD.
+                total, squares = add_series(series, span, sums.signs, faces)
             else:
-                total, squares = add_series(series, contexts, sign, faces)
+                total, squares = add_series(series, contexts, sums.signs, faces)
             sums.by_series[observation, variable] += total
             slices[TOTAL, OBSERVATION, observation] += total
             slices[TOTAL, VARIABLE, variable] += total
@@ -110,13 +116,13 @@ def accumulate(values: Floats, sums: Sums, axis: int, count: int, sign: float) -
 
 @vectorised
 def add_series(
-    series: Floats, contexts: Iterable[int], sign: float, faces: tuple[Floats, Floats, Floats]
+    series: Floats, contexts: Iterable[int], signs: Floats, faces: tuple[Floats, Floats, Floats]
 ) -> tuple[float, float]:
     """Add some cells of a series to the sums that run along contexts. Return their sum and squares."""
     of_observation, of_variable, context_squares = faces
     total = squares = 0.0
     for context in contexts:
-        value = sign * series[context]
+        value = signs[context] * series[context]
         square = value * series[context]
         of_observation[context] += value
         of_variable[context] += value

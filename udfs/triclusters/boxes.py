@@ -64,11 +64,17 @@ class Kept:
             self._members[axis] = np.pad(self._members[axis], ((0, 1), (0, 0)))
             self._members[axis][-1, side] = True
 
+    def shared(self, box: Box) -> Floats:
+        """The cells that this box shares with each kept one."""
+        counts = [
+            members[:, side].sum(1, np.float64) for members, side in zip(self._members, box, strict=True)
+        ]
+        shared: Floats = counts[0] * counts[1] * counts[2]
+        return shared
+
     def overlap(self, box: Box) -> float:
         """The greatest Jaccard index between the cells of this box and those of a kept one."""
-        shared = np.prod(
-            [members[:, side].sum(1) for members, side in zip(self._members, box, strict=True)], 0
-        )
+        shared = self.shared(box)
         return float(np.max(shared / (self._volumes + box.volume - shared), initial=0.0))
 
     def uses(self) -> list[Floats]:

@@ -28,7 +28,9 @@ def mean_squared_residual(
     for row in range(len(observations)):
         for column in range(len(variables)):
             offset = means[OBSERVATION, row] + means[VARIABLE, column] - 2 * mean
-            squares += sum_squares(values[observations[row], variables[column]], contexts, means[CONTEXT], offset)
+            squares += sum_squares(
+                values[observations[row], variables[column]], contexts, means[CONTEXT], offset
+            )
     return squares / present
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
-from sqlmine.udfs.triclusters.boxes import Box, Kept
+from sqlmine.udfs.triclusters.boxes import Kept
 from sqlmine.udfs.triclusters.objective import mof
 from sqlmine.udfs.triclusters.quality import msr
 from sqlmine.udfs.triclusters.search import TINY, Candidate, Found, Search, is_new, judge
@@ -12,40 +13,46 @@ from sqlmine.udfs.triclusters.search import TINY, Candidate, Found, Search, is_n
 # For each form of the objective. With default weights, a box that marks an outcome well (DPC 0.1) then
 # ranks with one that marks none and is about a hundred times as large.
 EMPHASIS = (3.0, 18.0, 6.0)
+FRAGMENT = 0.8  # A box with this share of its cells in a better one must be twice as coherent as that.
 
 
 class Ranked(NamedTuple):
     merit: float
+    msr: float
     candidate: Candidate
 
 
 def ranked(search: Search, candidates: Iterable[Candidate]) -> list[Ranked]:
-    return [Ranked(merit(search, candidate.box), candidate) for candidate in candidates]
+    return [rank(search, candidate) for candidate in candidates]
 
 
-def merit(search: Search, box: Box) -> float:
-    """Higher is better.
+def rank(search: Search, candidate: Candidate) -> Ranked:
+    """Higher merit is better.
 
     The objective alone is best for the smallest boxes. So the MSR counts here through the information
     that the box saves, which grows with its size, and the objective at a fixed MSR weighs the rest.
     """
-    verdict, by_msr, delta = judge(search, box), search.options["quality"] == "msr", search.limits.delta
+    box, by_msr, delta = candidate.box, search.options["quality"] == "msr", search.limits.delta
+    verdict = judge(search, box)
     residual = verdict.quality if by_msr else msr(search.data.values, box)
     if not residual <= delta:  # Its missing cells were filled in too kindly.
-        return -math.inf
-    freedom = box.volume - sum(box.shape) + 2
-    saved = freedom / 2 * math.log(max(search.whole_msr, 2 * delta) / max(residual, delta / 100))
+        return Ranked(-math.inf, residual, candidate)
+    residual, freedom = max(residual, delta / 100), box.volume - sum(box.shape) + 2
+    saved = freedom / 2 * math.log(max(search.whole_msr, 2 * delta) / residual)
     cost = mof(search.objective, 1.0 if by_msr else verdict.quality, verdict.dpc, verdict.ssc)
-    return math.log1p(saved) - EMPHASIS[search.objective.form] * math.log(max(cost, TINY))
+    merit = math.log1p(saved) - EMPHASIS[search.objective.form] * math.log(max(cost, TINY))
+    return Ranked(merit, residual, candidate)
 
 
 def choose(search: Search, pool: list[Ranked]) -> Found:
-    """The best candidates that are no near-duplicates of better ones."""
-    kept, chosen = Kept(search.complete.shape), list[Candidate]()
-    for merit, candidate in sorted(pool, key=lambda one: (-one.merit, len(one.candidate.guides))):
-        if len(kept) == search.options["max_patterns"] or merit == -math.inf:
+    """The best candidates that are neither near-duplicates nor fragments of better ones."""
+    kept, chosen = Kept(search.complete.shape), list[Ranked]()
+    for one in sorted(pool, key=lambda one: (-one.merit, len(one.candidate.guides))):
+        if len(kept) == search.options["max_patterns"] or one.merit == -math.inf:
             break
-        if is_new(search, kept, candidate.box):
-            kept.add(candidate.box)
-            chosen.append(candidate)
-    return Found(chosen, len(pool))
+        box = one.candidate.box
+        holders = compress(chosen, kept.shared(box) >= FRAGMENT * box.volume)
+        if all(2 * one.msr < holder.msr for holder in holders) and is_new(search, kept, box):
+            kept.add(box)
+            chosen.append(one)
+    return Found([one.candidate for one in chosen], len(pool))

@@ -87,7 +87,9 @@ def fit_null(series: Floats, generator: np.random.Generator) -> Null:
     bins = np.rint((surprises - surprises.min()) / bin_width).astype(np.int64)
     states = scales[observations] * LEVELS + quantile_groups(forecasts, LEVELS)
     counts = np.bincount(states * BINS + bins, minlength=SCALES * LEVELS * BINS).reshape(SCALES, LEVELS, BINS)
-    closeness = np.einsum("slb,bgr->slgr", counts.astype(float), CLOSENESS).max(2) / np.maximum(counts.sum(2, keepdims=True), 1)
+    closeness = np.einsum("slb,bgr->slgr", counts.astype(float), CLOSENESS).max(2) / np.maximum(
+        counts.sum(2, keepdims=True), 1
+    )
     worst = closeness.max(1)
     return Null(np.log(np.where(worst > 0, worst, 1.0)), scales, bin_width)
 

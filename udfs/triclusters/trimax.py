@@ -49,14 +49,16 @@ def peel(search: Search, bound: MeanBound | SliceBound, tries: int) -> list[Box]
     """Search the whole tensor again and again, each time with the earlier boxes masked by noise."""
     masked, generator, kept = search.complete.copy(), search.generator(1, 0), Kept(search.complete.shape)
     for _ in range(tries):
-        if bound.stop[0] or len(kept) == search.options["max_patterns"]:
-            break
         core = bound.cut(masked, whole(masked)) or bound.last_box()
+        if bound.stop[0]:
+            break
         box = bound.grown(core)
         if not (box and is_new(search, kept, box)):  # On the real values it grew into an earlier box.
             box = bound.cut(search.complete, core)
         if box and is_new(search, kept, box):
             kept.add(box)
+            if len(kept) == search.options["max_patterns"]:
+                break
             mask(search, masked, box, generator)
         mask(search, masked, core, generator)
     return kept.boxes

@@ -1,6 +1,5 @@
 """The UDFs of the tricluster stages."""
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,7 +14,7 @@ from sqlmine.udfs.triclusters.search import Search, prepare
 from sqlmine.udfs.triclusters.significance import log10_search_bounds
 from sqlmine.udfs.triclusters.trigen import trigen
 from sqlmine.udfs.triclusters.trimax import trimax
-from sqlmine.udfs.udf import Tables, udf
+from sqlmine.udfs.udf import Tables, Udf, udf
 
 ALGORITHMS = {"trimax": trimax, "trigen": trigen}
 MEASURED = (
@@ -29,24 +28,24 @@ PROFILES = {
 }
 
 
-class RepeatedCellError(Exception):
-    """Two values were given for one cell."""
+def searcher(tensor: Floats) -> Udf:
+    """The search UDF. The tensor is streamed beforehand, as a list of it would take several times the room."""
 
-
-@udf(
-    boxes={**BOXES, "coherence_log10_p": "DOUBLE"},
-    sides=MEMBERS,
-    profiles=PROFILES,
-    totals={"metric": "VARCHAR", "value": "DOUBLE"},
-)
-def find_triclusters(
-    job: Job, shape: Int64s, cells: Int64s, values: Floats, held_out: Flags, outcomes: Int32s
-) -> Tables:
-    """`cells` are flat indices into the tensor. `held_out` and `outcomes` are in the order of positions."""
-    tensor, positions = to_tensor(shape, cells, values), np.flatnonzero(~held_out)
-    search = job.run(
-        prepare, tensor[positions] if held_out.any() else tensor, outcomes[positions], job.options
+    @udf(
+        boxes={**BOXES, "coherence_log10_p": "DOUBLE"},
+        sides=MEMBERS,
+        profiles=PROFILES,
+        totals={"metric": "VARCHAR", "value": "DOUBLE"},
     )
+    def find_triclusters(job: Job, held_out: Flags, outcomes: Int32s) -> Tables:
+        positions = np.flatnonzero(~held_out)
+        mined = tensor[positions] if held_out.any() else tensor
+        return find(job, job.run(prepare, mined, outcomes[positions], job.options), positions)
+
+    return find_triclusters
+
+
+def find(job: Job, search: Search, positions: Int64s) -> Tables:
     candidates, considered = ALGORITHMS[job.options["algorithm"]](job, search)
     boxes = [candidate.box for candidate in candidates]
     totals = {
@@ -73,14 +72,6 @@ def holdout_tails(
     """The hypergeometric tail of each tricluster's held-out matches."""
     tails = [log10_tail(*counts) for counts in np.stack([total, marked, drawn, hits], 1).tolist()]
     return {"holdout_tails": {"pattern": patterns, "log10_p": np.array(tails)}}
-
-
-def to_tensor(shape: Int64s, cells: Int64s, values: Floats) -> Floats:
-    tensor = np.full(shape, math.nan)
-    tensor.reshape(-1)[cells] = values
-    if tensor.size - np.isnan(tensor).sum() < len(cells):
-        raise RepeatedCellError
-    return tensor
 
 
 def numbered(columns: Iterable[str], parts: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from sqlmine.miners.triclusters.options import TriclusterOptions
 
 def mine(work: Workspace, options: TriclusterOptions) -> None:
     """Find groups of observations that move together on some variables over some contexts."""
-    from sqlmine.udfs.triclusters.adapters import RepeatedCellError, find_triclusters, holdout_tails
+    from sqlmine.udfs.triclusters.adapters import holdout_tails, searcher
 
     source = open_tensor(work, options)
     entities = read_entities(work, source, work.options["observation"], unique=False)
@@ -23,11 +23,7 @@ def mine(work: Workspace, options: TriclusterOptions) -> None:
     else:
         read_classes(work, source, work.options["target"])
     tensors.read_cells(work, work.options)
-    try:
-        work.search("search", find_triclusters, shape=tensors.measure_axes(work))
-    except RepeatedCellError:
-        tensors.check_no_repeats(work)
-        raise
+    work.search("search", searcher(tensors.read_tensor(work)))
     work.define("model")
     if entities.held_out:
         work.stage("scores", only_held_out=True)

@@ -10,10 +10,11 @@ import pyarrow as pa
 from sqlmine.core.sources import Source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.udfs.arrays import Floats
 
 NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DOUBLE|FLOAT|DECIMAL\(.*\)|BOOLEAN")
 ARRAY_ROLES = {role: role for role in ("observation", "variable", "context", "value")}
-BYTES_A_CELL = 64  # as a list, as Arrow, as a tensor and masked
+BYTES_A_CELL = 48  # The tensor, its filled and masked copies, and a box's working arrays.
 LEAST_FILLED = 0.05
 
 
@@ -87,6 +88,18 @@ def check_no_repeats(work: Workspace) -> None:
             f"There are several values for observation {observation!r}, variable {variable!r} and context "
             f"{context!r}. Keep one, or average them."
         )
+
+
+def read_tensor(work: Workspace) -> Floats:
+    """The scaled values by position, variable and context; NaN where there is none."""
+    shape = measure_axes(work)
+    tensor, given = np.full(shape, np.nan), 0
+    for batch in work.stream("tensor", shape=shape):
+        tensor.reshape(-1)[batch["cell"].to_numpy()] = batch["scaled"].to_numpy()
+        given += len(batch)
+    if given > tensor.size - np.isnan(tensor).sum():
+        check_no_repeats(work)
+    return tensor
 
 
 def measure_axes(work: Workspace) -> tuple[int, int, int]:

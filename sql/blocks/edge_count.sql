@@ -1,0 +1,1 @@
+SELECT count(value) FROM {{ basket_cells }}

@@ -16,7 +16,9 @@ from sqlmine.miners import MINERS
 
 def every_miners_options() -> type[NewRowsOptions]:
     declared = (miner.predict.options for miner in MINERS.values() if miner.predict)
-    own: tuple[Any, ...] = tuple(dict.fromkeys(options for options in declared if options is not NewRowsOptions))
+    own: tuple[Any, ...] = tuple(
+        dict.fromkeys(options for options in declared if options is not NewRowsOptions)
+    )
     merged: type[NewRowsOptions] = create_model("PredictOptions", __base__=(*own, NewRowsOptions))
     return merged
 

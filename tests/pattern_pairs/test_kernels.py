@@ -135,7 +135,7 @@ def test_sums_by_code_give_the_sum_under_each_literal():
     climb = steepest.Climb.of(table, literals)
     climb.derivatives[:] = np.random.default_rng(0).normal(size=(300, 2))
     climb.rows[:150] = np.arange(0, 300, 2)
-    steepest.sum_by_code(climb, 150)
+    steepest.sum_by_code(climb, 150, range(4))
     sums = [
         [steepest.sum_under(climb, literal, which) for which in (0, 1)]
         for literal in range(len(literals.low))

@@ -1,6 +1,6 @@
 """The default search: a set cover in which a row counts for as much as the votes so far get it wrong.
 
-Each round gives every class a pattern for the rows still misjudged, and then refits all the weights.
+Each round gives every class a pattern for the rows still misjudged, and the weights are refitted as it goes.
 """
 
 from typing import NamedTuple
@@ -29,6 +29,8 @@ from sqlmine.udfs.randomness import random_stream, uniform
 from sqlmine.udfs.table import Table
 
 MIN_ROUNDS = 75
+EARLY_ROUNDS = 8  # Later patterns disturb the weights less, so a large table is refitted less often.
+LARGE_TABLE, LARGE_TABLE_INTERVAL = 20_000, 4
 MAX_LENGTH = 6  # Literals chosen for gain. Meeting the budget may take more.
 MIN_GAIN = 0.4
 LITERAL_SHARE = 0.1  # What each literal must add to the gain of the others.
@@ -38,6 +40,7 @@ SURPLUS = 40  # Patterns found beyond `max_patterns`, so that the weakest can go
 
 class Plan(NamedTuple):
     rounds: int
+    sweep_interval: int
     max_patterns: int
     max_conditions: int
     min_gain: float
@@ -55,7 +58,8 @@ def boost(table: Table, literals: Literals, problem: Problem, settings: Settings
         np.zeros(capacity),
     )
     min_gain = MIN_GAIN * min(1, n_rows / FULL_GAIN_ROWS)
-    plan = Plan(rounds, settings.max_patterns, settings.max_conditions, min_gain, settings.seed)
+    interval = 1 if n_rows < LARGE_TABLE else LARGE_TABLE_INTERVAL
+    plan = Plan(rounds, interval, settings.max_patterns, settings.max_conditions, min_gain, settings.seed)
     found = run_rounds(problem, Beliefs.even(problem), Climb.of(table, literals), patterns, plan, stop)
     return patterns.take(slice(found))
 
@@ -67,7 +71,7 @@ def run_rounds(
     """Fill the front of `patterns`, and return how many there are."""
     stream, worth = random_stream(plan.seed, 0), np.zeros(len(patterns.labels))
     found = 0
-    for _ in range(plan.rounds):
+    for turn in range(plan.rounds):
         for label in range(len(problem.own)):
             if found == len(worth) or stopped(stop):
                 break
@@ -79,7 +83,8 @@ def run_rounds(
                 found = drop_dominated(beliefs, side, patterns, worth, found + 1)
         if found == len(worth) or stopped(stop):
             break
-        found = sweep(problem, beliefs, patterns, worth, found)
+        if turn < EARLY_ROUNDS or turn % plan.sweep_interval == 0:
+            found = sweep(problem, beliefs, patterns, worth, found)
     return trim(problem, beliefs, patterns, worth, found, plan.max_patterns, stop)
 
 

@@ -1,6 +1,6 @@
 """Fits that do not depend on each other: a run's own with its cross-check, and an evaluation's splits."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,30 +29,41 @@ class Split(NamedTuple):
 
 
 class Trial(NamedTuple):
-    model: Model
-    votes: Votes  # On the tested rows.
-    labels: Int32s  # Theirs.
+    """The votes of a model on rows that it was not fitted on, and those rows' classes."""
+
+    votes: Votes
+    labels: Int32s
+
+
+def fit_on(table: Table, study: Study, rows: Flags, stop: Stop) -> Model:
+    return fit(table if rows.all() else table.take(rows), study.labels[rows], study.settings, stop)
 
 
 def run_trial(table: Table, study: Study, fitted: Flags, tested: Flags, stop: Stop) -> Trial:
-    model = fit(table if fitted.all() else table.take(fitted), study.labels[fitted], study.settings, stop)
-    # A model cut short says little about the whole one.
-    tested = tested & (not stop[0])
-    votes = count_votes(model, table.take(tested).codes, len(study.settings.class_weights))
-    return Trial(model, votes, study.labels[tested])
+    n_classes = len(study.settings.class_weights)
+    model = None if stop[0] else fit_on(table, study, fitted, stop)
+    if model is None or stop[0]:  # A model cut short says little about the whole one.
+        nothing = np.empty((0, n_classes), np.int64)
+        return Trial(Votes(nothing, nothing), study.labels[:0])
+    return Trial(count_votes(model, table.take(tested).codes, n_classes), study.labels[tested])
 
 
 def fit_and_calibrate(job: Job, study: Study) -> tuple[Model, list[Calibration]]:
     """The model of all training rows, and for each mode a calibration from the folds that ended in time."""
     training = (study.labels != NO_CLASS) & ~job.table.held_out
     folds, tested = deal_folds(study.labels, training, study.settings.seed)
-    tasks = [(training, np.zeros_like(training))]
+    tasks: list[tuple[Flags, Flags | None]] = [(training, None)]
     tasks += [(training & (folds != fold), tested & (folds == fold)) for fold in range(FOLDS)]
-    trials = job.map(run_fold, (job.table, study), tasks)
+    model, *trials = job.map(fit_or_try, (job.table, study), tasks)
     votes = Votes._make(map(np.concatenate, zip(*(trial.votes for trial in trials), strict=True)))
     labels = np.concatenate([trial.labels for trial in trials])
-    weights = study.settings.class_weights
-    return trials[0].model, [calibrate(in_mode(votes, mode), labels, weights) for mode in MODES]
+    return model, [calibrate(in_mode(votes, mode), labels, study.settings.class_weights) for mode in MODES]
+
+
+def fit_or_try(shared: tuple[Table, Study], rows: tuple[Flags, Flags | None], stop: Stop) -> Any:
+    """A Trial, or the Model itself if no rows are to be tested. One map runs both, side by side."""
+    fitted, tested = rows
+    return fit_on(*shared, fitted, stop) if tested is None else run_trial(*shared, fitted, tested, stop)
 
 
 def deal_folds(labels: Int32s, training: Flags, seed: int) -> tuple[Int64s, Flags]:
@@ -62,10 +73,6 @@ def deal_folds(labels: Int32s, training: Flags, seed: int) -> tuple[Int64s, Flag
     folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % FOLDS
     tested[shuffled[: FOLDS * MOST_TESTED]] = True
     return folds, tested
-
-
-def run_fold(shared: tuple[Table, Study], rows: tuple[Flags, Flags], stop: Stop) -> Trial:
-    return run_trial(*shared, *rows, stop)
 
 
 def count_outcomes(labels: Int32s, split: Split, stop: Stop) -> Int64s:

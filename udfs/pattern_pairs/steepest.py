@@ -34,7 +34,8 @@ class Climb(NamedTuple):
     rows: Int32s  # The sampled rows that the term still covers.
     derivatives: Floats  # [row, SLOPE or CURVATURE]
     sums: Floats  # [column, code, SLOPE or CURVATURE], over the codes up to this one
-    open_columns: Flags
+    is_open: Flags  # [column]: whether it may give the next literal
+    open_columns: Int32s  # The same as a list.
 
     @classmethod
     def of(cls, table: Table, literals: Literals) -> "Climb":
@@ -47,6 +48,7 @@ class Climb(NamedTuple):
             np.empty((n_rows, 2)),
             np.empty((n_columns, table.last_code.max() + 1, 2)),
             np.empty(n_columns, np.bool_),
+            np.empty(n_columns, np.int32),
         )
 
 
@@ -70,19 +72,29 @@ def sample_rows(problem: Problem, beliefs: Beliefs, label: int, climb: Climb, st
 
 
 @lean
-def sum_by_code(climb: Climb, n_rows: int) -> None:
+def sample_columns(climb: Climb, stream: Words) -> int:
+    n_open = 0
+    for column in range(len(climb.is_open)):
+        climb.is_open[column] = uniform(stream) < COLUMN_SHARE
+        climb.open_columns[n_open] = column
+        n_open += climb.is_open[column]
+    return n_open
+
+
+@lean
+def sum_by_code(climb: Climb, n_rows: int, columns: Int32s) -> None:
     sums = climb.sums
-    for column in range(len(sums)):
+    for column in columns:
         for code in range(climb.last_code[column] + 1):
             sums[column, code, SLOPE] = sums[column, code, CURVATURE] = 0.0
     for index in range(n_rows):
         row = climb.rows[index]
         slope, curvature = climb.derivatives[row, SLOPE], climb.derivatives[row, CURVATURE]
-        for column in range(len(sums)):
+        for column in columns:
             code = climb.cells[row, column]
             sums[column, code, SLOPE] += slope
             sums[column, code, CURVATURE] += curvature
-    for column in range(len(sums)):
+    for column in columns:
         slope = curvature = 0.0
         for code in range(climb.last_code[column] + 1):
             slope += sums[column, code, SLOPE]
@@ -106,7 +118,7 @@ def sum_under(climb: Climb, literal: int, which: int) -> float:
 def steepest_literal(climb: Climb, allowed: Flags, to_beat: float) -> tuple[int, float]:
     best = NONE
     for literal in range(len(allowed)):
-        if allowed[literal] and climb.open_columns[climb.literals.column_index[literal]]:
+        if allowed[literal] and climb.is_open[climb.literals.column_index[literal]]:
             slope = sum_under(climb, literal, SLOPE)
             gain = slope * abs(slope) / (sum_under(climb, literal, CURVATURE) + SMOOTHING)
             if gain > to_beat:
@@ -131,9 +143,7 @@ def climb_term(side: Side, climb: Climb, n_rows: int, term: Flags, max_length: i
         term[literal] = False
     to_beat = -np.inf
     for _ in range(max_length):
-        for column in range(len(climb.open_columns)):
-            climb.open_columns[column] = uniform(stream) < COLUMN_SHARE
-        sum_by_code(climb, n_rows)
+        sum_by_code(climb, n_rows, climb.open_columns[: sample_columns(climb, stream)])
         literal, gain = steepest_literal(climb, side.allowed, to_beat)
         if literal == NONE:
             return

@@ -4,13 +4,13 @@ from typing import Any
 
 import numba
 import numpy as np
+import pyarrow as pa
 
 from sqlmine.udfs.arrays import Flags, Int32s, Words
-from sqlmine.udfs.jit import instruction, lean
+from sqlmine.udfs.jit import instruction, kernel, lean
 
 ONE = np.uint64(1)
-# DuckDB's BIT puts the first bit highest in each byte; words put it lowest.
-REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
+BIT_SWAPS = tuple((np.uint64(shift), np.uint64((2**64 - 1) // (2**shift + 1))) for shift in (1, 2, 4))
 
 
 def emit_popcount(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -114,6 +114,21 @@ def unpack(bitmaps: Words, positions: int) -> Flags:
     return np.unpackbits(octets, axis=-1, count=positions, bitorder="little").view(np.bool_)
 
 
-def to_blobs(bitmaps: Words) -> list[bytes]:
-    """One BLOB a row of the matrix. Cast to BIT in SQL, its bit i is position i."""
-    return [REVERSED_BYTES[row].tobytes() for row in np.ascontiguousarray(bitmaps).view(np.uint8)]
+def to_blobs(bitmaps: Words) -> Any:
+    """An Arrow array with one BLOB a row of the matrix. Cast to BIT in SQL, its bit i is position i."""
+    words = np.require(bitmaps, np.uint64, "CW").ravel()
+    octets = np.empty_like(words)
+    reverse_bytes(words, octets)
+    offsets = np.arange(len(bitmaps) + 1) * (words.nbytes // max(1, len(bitmaps)))
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(octets)]
+    return pa.Array.from_buffers(pa.large_binary(), len(bitmaps), buffers)
+
+
+@kernel
+def reverse_bytes(words: Words, reversed_words: Words) -> None:
+    """DuckDB's BIT puts the first bit highest in each byte; words put it lowest."""
+    for index in range(len(words)):
+        word = words[index]
+        for shift, mask in BIT_SWAPS:
+            word = ((word >> shift) & mask) | ((word & mask) << shift)
+        reversed_words[index] = word

@@ -26,8 +26,8 @@ class Lists(NamedTuple):
         return np.repeat(np.arange(self.size, dtype=np.int32), self.lengths())
 
     def take(self, chosen: Int32s | Int64s | Flags) -> "Lists":
-        indexes = np.arange(self.size)[chosen]
-        return gather(self.starts[indexes], self.lengths()[indexes], self.values)
+        firsts = self.starts[:-1][chosen]
+        return gather(firsts, self.starts[1:][chosen] - firsts, self.values)
 
     def transpose(self, n_values: int) -> "Lists":
         """For each value, the lists that hold it, in rising order."""

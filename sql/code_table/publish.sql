@@ -41,10 +41,10 @@ SELECT
         coalesce('Where ' || {{ options.target }} || ' is ' || class || ', ', ''), itemset, support, n_rows,
         if(lift < 1000, printf('%.1f', lift), printf('%.1e', lift))
     ),
-    size
+    n_holders
 FROM sqlmine.code_tables
 JOIN (SELECT pattern, n_rows FROM {{ entries }} JOIN {{ fits }} USING (class_index)) USING (pattern)
-JOIN (SELECT pattern, size FROM {{ sets }} WHERE NOT is_usage) USING (pattern)
+JOIN (SELECT pattern, n_holders FROM {{ sets }}) USING (pattern)
 WHERE run = {{ run }}
 ORDER BY pattern;
 
@@ -54,9 +54,11 @@ ORDER BY pattern;
 {% include "core/publish_conditions.sql" %}
 
 INSERT INTO sqlmine.supports
-SELECT {{ run }}, pattern, if(is_usage, 'usage', 'support'), size, if(is_usage, NULL, predicate), bitmap::BIT
+SELECT {{ run }}, pattern, 'support', n_holders, predicate, holders::BIT
 FROM {{ sets }}
 JOIN (SELECT pattern, string_agg(predicate, ' AND ' ORDER BY item_index) AS predicate FROM {{ conditions }} GROUP BY pattern) USING (pattern);
 {% else %}
-INSERT INTO sqlmine.supports SELECT {{ run }}, pattern, if(is_usage, 'usage', 'support'), size, NULL, bitmap::BIT FROM {{ sets }};
+INSERT INTO sqlmine.supports SELECT {{ run }}, pattern, 'support', n_holders, NULL, holders::BIT FROM {{ sets }};
 {% endif %}
+
+INSERT INTO sqlmine.supports SELECT {{ run }}, pattern, 'usage', n_users, NULL, users::BIT FROM {{ sets }};

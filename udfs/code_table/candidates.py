@@ -19,8 +19,11 @@ from sqlmine.udfs.lists import Lists
 
 # A sort key is a rank, from support and length, and then the candidate's place in the buffer.
 PLACE_BITS, LENGTH_BITS = 22, 10
-BUFFER_SIZE = 1 << PLACE_BITS
+PLACE_MASK = (1 << PLACE_BITS) - 1
 CELLS_PER_CANDIDATE = 8
+# On large data the first batches are small, so that a search that is stopped early has something to show.
+FIRST_BATCH_WORK, BATCH_GROWTH = 10**11, 8
+PIECE = 1 << 14  # Candidates are put in order this many at a time, which stays in the cache.
 STATE = record_type(
     filled=np.int64,
     first_rank=np.int64,  # lower ranks have been handed out,
@@ -36,28 +39,29 @@ class Buffer(NamedTuple):
     itemsets: Lists
 
 
-def candidate_batches(
-    database: Database, supports: Int64s, settings: Settings, stop: Stop, buffer_size: int = BUFFER_SIZE
-) -> Iterator[tuple[Lists, Int64s]]:
-    """Yields itemsets, and the order in which to try them."""
-    cells: Int32s = np.empty(CELLS_PER_CANDIDATE * buffer_size + 4 * len(supports), np.int32)
-    itemsets = Lists(np.zeros(buffer_size + 1, np.int64), cells)
-    buffer = Buffer(new_records(1, STATE)[0], np.empty(buffer_size, np.int64), itemsets)
+def stream_candidates(
+    database: Database, supports: Int64s, settings: Settings, stop: Stop
+) -> Iterator[Lists]:
+    """The first `max_candidates` itemsets of two items or more, in order and in pieces."""
+    size, wanted = FIRST_BATCH_WORK // len(database.rows.values), settings.max_candidates
     first_rank, n_taken = np.iinfo(np.int64).min, 0
-    while not stop[0]:
-        state = buffer.state
-        state.filled, state.first_rank, state.to_skip, state.end_rank = 0, first_rank, n_taken, NO_END
-        walk = start_walk(
-            database, supports, settings.candidates == "closed", settings.min_support, settings.max_length
+    while wanted > 0 and first_rank != NO_END and not stop[0]:
+        buffer = new_buffer(max(2, min(size, 2 * wanted, PLACE_MASK)), len(supports), first_rank, n_taken)
+        keys = fill_buffer(database, start_walk(database, supports, settings), buffer, stop)[:wanted]
+        for first in range(0, len(keys), PIECE):
+            yield buffer.itemsets.take(keys[first : first + PIECE] & PLACE_MASK)
+        end_rank = buffer.state.end_rank
+        n_taken = (
+            n_taken * (end_rank == first_rank) + len(keys) - np.searchsorted(keys, end_rank << PLACE_BITS)
         )
-        keys = fill_buffer(database, walk, buffer, stop)
-        yield itemsets, keys & (BUFFER_SIZE - 1)
-        if state.end_rank == NO_END:
-            return
-        n_taken = np.count_nonzero(keys >> PLACE_BITS == state.end_rank) + n_taken * (
-            state.end_rank == first_rank
-        )
-        first_rank = state.end_rank
+        first_rank, size, wanted = end_rank, size * BATCH_GROWTH, wanted - len(keys)
+
+
+def new_buffer(size: int, n_items: int, first_rank: int, to_skip: int) -> Buffer:
+    state = new_records(1, STATE)[0]
+    state.first_rank, state.to_skip, state.end_rank = first_rank, to_skip, NO_END
+    cells = np.empty(CELLS_PER_CANDIDATE * size + 4 * n_items, np.int32)
+    return Buffer(state, np.empty(size, np.int64), Lists(np.zeros(size + 1, np.int64), cells))
 
 
 def fill_buffer(database: Database, walk: Walk, buffer: Buffer, stop: Stop) -> Int64s:
@@ -68,15 +72,21 @@ def fill_buffer(database: Database, walk: Walk, buffer: Buffer, stop: Stop) -> I
             walk.state.min_support = -buffer.state.end_rank >> LENGTH_BITS
         else:
             walk = with_deeper_stacks(walk)
-    return np.sort(buffer.keys[: buffer.state.filled])
+    return sorted_keys(buffer)
+
+
+def sorted_keys(buffer: Buffer) -> Int64s:
+    keys = buffer.keys[: buffer.state.filled]
+    keys.sort()
+    return keys
 
 
 def drop_worse_half(buffer: Buffer) -> None:
     size = (buffer.state.filled + 1) // 2
-    keys = np.sort(buffer.keys[: buffer.state.filled])[:size]
-    kept = buffer.itemsets.take(keys & (BUFFER_SIZE - 1))
+    keys = sorted_keys(buffer)[:size]
+    kept = buffer.itemsets.take(keys & PLACE_MASK)
     buffer.itemsets.starts[: size + 1], buffer.itemsets.values[: len(kept.values)] = kept
-    buffer.keys[:size] = (keys >> PLACE_BITS << PLACE_BITS) + np.arange(size)
+    keys[:] = (keys & ~PLACE_MASK) + np.arange(size)
     buffer.state.filled, buffer.state.end_rank = size, keys[-1] >> PLACE_BITS
 
 

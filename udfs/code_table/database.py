@@ -12,6 +12,7 @@ from sqlmine.udfs.randomness import GOLDEN_RATIO, scramble
 
 # An item in one row of this many gets a bitmap, so bitmaps take at most 32 bytes a cell at any width.
 BITMAP_SPARSITY = 256
+TOP_BIT = ONE << np.uint64(63)
 
 
 class Database(NamedTuple):
@@ -37,19 +38,23 @@ def build_database(rows: Lists, n_items: int) -> tuple[Database, Int32s, Int64s]
 
 def merge_duplicates(rows: Lists, items: Int32s, n_items: int) -> tuple[Lists, Int32s]:
     """Distinct rows and their counts. Rows that share the most frequent items become neighbours."""
-    item_flags = np.zeros(n_items, np.uint64)
-    item_flags[items[:64]] = ONE << np.arange(63, -1, -1, dtype=np.uint64)[: len(items)]
-    keys = np.zeros((2, rows.size), np.uint64)
-    fill_sort_keys(rows, item_flags, keys)
-    order = np.lexsort(keys)
+    order = np.lexsort(row_keys(rows, items, n_items))
     is_first = np.ones(rows.size, np.bool_)
     unmark_repeats(rows, order, is_first)
     firsts = np.flatnonzero(is_first)
     return rows.take(order[firsts]), np.diff(firsts, append=rows.size).astype(np.int32)
 
 
+def row_keys(rows: Lists, items: Int32s, n_items: int) -> Words:
+    """A hash of each row, and which of the first 64 `items` it holds, the first in the highest bit."""
+    item_flags, keys = np.zeros(n_items, np.uint64), np.zeros((2, rows.size), np.uint64)
+    item_flags[items[:64]] = TOP_BIT >> np.arange(len(items[:64]), dtype=np.uint64)
+    fill_row_keys(rows, item_flags, keys)
+    return keys
+
+
 @kernel
-def fill_sort_keys(rows: Lists, item_flags: Words, keys: Words) -> None:
+def fill_row_keys(rows: Lists, item_flags: Words, keys: Words) -> None:
     for row in range(keys.shape[1]):
         digest = flags = np.uint64(0)
         for cell in range(rows.starts[row], rows.starts[row + 1]):

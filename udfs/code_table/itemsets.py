@@ -9,7 +9,8 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import list_positions, set_bit, word_count
-from sqlmine.udfs.code_table.database import Database, has_item
+from sqlmine.udfs.code_table.database import TOP_BIT, Database, has_item, row_keys
+from sqlmine.udfs.code_table.model import Settings
 from sqlmine.udfs.code_table.records import Record, Records, extended, new_records, record_type
 from sqlmine.udfs.jit import lean
 
@@ -18,50 +19,54 @@ NODE = record_type(newest=np.int64, depth=np.int64, support=np.int64, start=np.i
 STATE = record_type(
     n_nodes=np.int64, length=np.int64, min_support=np.int64, max_length=np.int64, closed=np.bool_
 )
+# What the present rows say of an item.
+TALLY = record_type(
+    support=np.int64,
+    n_rows=np.int64,
+    lacking=np.uint64,  # the top items that some row with this item lacks
+    cursor=np.int64,  # where its child's next row goes, or NO_CHILD
+)
+NO_CHILD = -1
+TOP_ITEMS = 64  # The most frequent items, whose presence in a row is one word.
 
 
 class Walk(NamedTuple):
     state: Record
     nodes: Records  # a stack
     rows: Int32s  # a stack of the nodes' rows
+    lacking: Words  # [row] the top items that it lacks
     path: Int32s  # the present itemset, in the order its items joined
     on_path: Flags  # [item]
-    supports: Int64s  # [item] among the present rows
-    cursors: Int64s  # [item] first the number of those rows, then where the next goes in `rows`
-    seen: Words  # the items with a count
+    tallies: Records  # [item]
+    seen: Words  # the items with a tally
     extensions: Int32s  # the same as a list
 
 
-def start_walk(
-    database: Database, supports: Int64s, closed: bool, min_support: float, max_length: int
-) -> Walk:
+def start_walk(database: Database, supports: Int64s, settings: Settings) -> Walk:
     n_items, state = len(supports), new_records(1, STATE)[0]
-    state.n_nodes, state.min_support, state.max_length, state.closed = (
-        n_items,
-        min_support,
-        max_length,
-        closed,
+    state.n_nodes, state.closed = n_items, settings.candidates == "closed"
+    state.min_support, state.max_length = settings.min_support, settings.max_length
+    items = np.arange(n_items, dtype=np.int32)
+    holders, nodes = database.holders.take(items[::-1]), new_records(n_items, NODE)
+    nodes.newest, nodes.support = items[::-1], supports[::-1]
+    nodes.start, nodes.end = holders.starts[:-1], holders.starts[1:]
+    walk = Walk(
+        state=state,
+        nodes=nodes,
+        rows=holders.values,
+        lacking=~row_keys(database.rows, items, n_items)[1],
+        path=np.empty(n_items, np.int32),
+        on_path=np.zeros(n_items, np.bool_),
+        tallies=new_records(n_items, TALLY),
+        seen=np.zeros(word_count(n_items), np.uint64),
+        extensions=np.empty(n_items, np.int32),
     )
-    items = np.arange(n_items - 1, -1, -1)
-    holders, nodes = database.holders.take(items), new_records(n_items, NODE)
-    nodes.newest, nodes.support, nodes.start, nodes.end = (
-        items,
-        supports[items],
-        holders.starts[:-1],
-        holders.starts[1:],
-    )
-    path, extensions = np.empty((2, n_items), np.int32)
-    counts, cursors = np.zeros((2, n_items), np.int64)
-    on_path, seen = np.zeros(n_items, np.bool_), np.zeros(word_count(n_items), np.uint64)
-    return with_deeper_stacks(
-        Walk(state, nodes, holders.values, path, on_path, counts, cursors, seen, extensions)
-    )
+    return with_deeper_stacks(walk)
 
 
 def with_deeper_stacks(walk: Walk) -> Walk:
-    return walk._replace(
-        nodes=extended(walk.nodes, 3 * len(walk.nodes)), rows=extended(walk.rows, 3 * len(walk.rows))
-    )
+    nodes, rows = (extended(stack, 3 * len(stack)) for stack in (walk.nodes, walk.rows))
+    return walk._replace(nodes=nodes, rows=rows)
 
 
 @lean
@@ -77,22 +82,22 @@ def step(database: Database, walk: Walk) -> int:
     state = walk.state
     state.n_nodes -= 1
     node = walk.nodes[state.n_nodes]
-    item, support, start, end = node.newest, node.support, node.start, node.end
+    item, support, rows, end = node.newest, node.support, walk.rows[node.start : node.end], node.end
     while state.length > node.depth:
         state.length -= 1
         walk.on_path[walk.path[state.length]] = False
-    if support < state.min_support or (state.closed and is_reached_earlier(database, walk, item, start, end)):
+    if support < state.min_support or (state.closed and share_lower_item(database, walk, item, rows)):
         return 0
     join_path(walk, item)
-    n_extensions = count_extensions(database, walk, item, start, end)
-    for index in range(n_extensions if state.closed else 0):
-        higher = walk.extensions[index]
-        if walk.supports[higher] == support and not walk.on_path[higher]:
+    extensions = walk.extensions[: tally_higher_items(database, walk, item, rows)]
+    for higher in extensions:
+        if state.closed and walk.tallies[higher].support == support and not walk.on_path[higher]:
             join_path(walk, higher)
-    if push_children(walk, n_extensions, end):
-        deliver_rows(database, walk, item, start, end)
-    for index in range(n_extensions):
-        walk.supports[walk.extensions[index]] = walk.cursors[walk.extensions[index]] = 0
+    if push_children(walk, extensions, end):
+        deliver_rows(database, walk, item, rows)
+    for higher in extensions:
+        tally = walk.tallies[higher]
+        tally.support = tally.n_rows = tally.lacking = walk.seen[higher >> 6] = 0
     return int(support) if state.length <= state.max_length else 0
 
 
@@ -103,67 +108,68 @@ def join_path(walk: Walk, item: int) -> None:
 
 
 @lean
-def is_reached_earlier(database: Database, walk: Walk, item: int, start: int, end: int) -> bool:
+def share_lower_item(database: Database, walk: Walk, item: int, rows: Int32s) -> bool:
     """Whether the rows all hold a lower item that is off the path: their closure is then another branch's."""
-    cell = database.rows.starts[walk.rows[start]]
+    # Below the root, push_children has looked at the top items.
+    cell, lowest = database.rows.starts[rows[0]], TOP_ITEMS if walk.state.length else 0
     while database.rows.values[cell] < item:
-        lower, index = database.rows.values[cell], end - 1
-        if not walk.on_path[lower]:
-            while index > start and has_item(database, walk.rows[index], lower):
+        lower, index = database.rows.values[cell], len(rows) - 1
+        if lower >= lowest and not walk.on_path[lower]:
+            while index and has_item(database, rows[index], lower):
                 index -= 1
-            if index == start:
+            if index == 0:
                 return True
         cell += 1
     return False
 
 
 @lean
-def count_extensions(database: Database, walk: Walk, item: int, start: int, end: int) -> int:
-    """Count the higher items in the rows, and list them in rising order."""
-    for index in range(start, end):
-        row = walk.rows[index]
-        cell, weight = database.rows.starts[row + 1] - 1, database.weights[row]
-        while database.rows.values[cell] > item:
-            higher = database.rows.values[cell]
-            if walk.cursors[higher] == 0:
-                set_bit(walk.seen, higher)
-            walk.supports[higher] += weight
-            walk.cursors[higher] += 1
+def tally_higher_items(database: Database, walk: Walk, item: int, rows: Int32s) -> int:
+    """Lists them in `extensions`, in rising order, and returns how many there are."""
+    for row in rows:
+        cell, weight, lacking = database.rows.starts[row + 1] - 1, database.weights[row], walk.lacking[row]
+        higher = np.uint32(database.rows.values[cell])
+        while higher > item:
+            tally = walk.tallies[higher]
+            if tally.n_rows == 0:
+                set_bit(walk.seen, int(higher))
+            tally.support += weight
+            tally.n_rows += 1
+            tally.lacking |= lacking
             cell -= 1
-    n_extensions = list_positions(walk.seen, walk.extensions)
-    for index in range(n_extensions):
-        walk.seen[walk.extensions[index] >> 6] = 0
-    return n_extensions
+            higher = np.uint32(database.rows.values[cell])
+    return list_positions(walk.seen, walk.extensions)
 
 
 @lean
-def push_children(walk: Walk, n_extensions: int, free: int) -> bool:
-    """Stack the frequent extensions, lowest on top, with space for their rows from `free` on."""
-    state, n_before = walk.state, walk.state.n_nodes
-    for index in range(n_extensions - 1, -1, -1):
-        item = walk.extensions[index]
-        n_rows, walk.cursors[item] = walk.cursors[item], -1
-        if (
-            not walk.on_path[item]
-            and walk.supports[item] >= state.min_support
-            and state.length < state.max_length
-        ):
-            child = walk.nodes[state.n_nodes]
-            child.newest, child.depth, child.support = item, state.length, walk.supports[item]
-            child.start, child.end, walk.cursors[item] = free, free + n_rows, free
-            free += n_rows
-            state.n_nodes += 1
+def push_children(walk: Walk, extensions: Int32s, free: int) -> bool:
+    """Stack the extensions worth a visit, lowest on top, with space for their rows from `free` on."""
+    state, n_before, top_of_path = walk.state, walk.state.n_nodes, np.uint64(0)
+    for item in walk.path[: state.length if state.closed else 0]:
+        if item < TOP_ITEMS:
+            top_of_path |= TOP_BIT >> np.uint64(item)
+    for index in range(len(extensions) - 1, -1, -1):
+        item, tally = extensions[index], walk.tallies[extensions[index]]
+        tally.cursor = NO_CHILD
+        if walk.on_path[item] or tally.support < state.min_support or state.length >= state.max_length:
+            continue
+        if state.closed and ~(tally.lacking | top_of_path) >> np.uint64(max(TOP_ITEMS - item, 0)):
+            continue
+        child = walk.nodes[state.n_nodes]
+        child.newest, child.depth, child.support = item, state.length, tally.support
+        child.start, child.end, tally.cursor = free, free + tally.n_rows, free
+        free += tally.n_rows
+        state.n_nodes += 1
     return bool(state.n_nodes > n_before)
 
 
 @lean
-def deliver_rows(database: Database, walk: Walk, item: int, start: int, end: int) -> None:
-    for index in range(start, end):
-        row = walk.rows[index]
+def deliver_rows(database: Database, walk: Walk, item: int, rows: Int32s) -> None:
+    for row in rows:
         cell = database.rows.starts[row + 1] - 1
         while database.rows.values[cell] > item:
-            higher = database.rows.values[cell]
-            if walk.cursors[higher] >= 0:
-                walk.rows[walk.cursors[higher]] = row
-                walk.cursors[higher] += 1
+            tally = walk.tallies[database.rows.values[cell]]
+            if tally.cursor != NO_CHILD:
+                walk.rows[tally.cursor] = row
+                tally.cursor += 1
             cell -= 1

@@ -33,7 +33,6 @@ ENTRY = record_type(
     counted_usage=np.int64,  # and its usage then
     overlaps=np.bool_,
     changed=np.bool_,  # whether it is in Scratch.changed
-    doubted=np.bool_,  # whether it is in Scratch.doubted
 )
 STEP = record_type(patterns=np.int32, bits=np.float64)
 TOTALS = record_type(
@@ -72,7 +71,7 @@ class Scratch(NamedTuple):
     rows: Int32s  # the rows on trial
     tails: Int64s  # for each of them, the cell of `covers` from which its cover changes
     changed: Int64s  # codes
-    doubted: Int64s  # codes
+    doubted: Int64s  # a stack of the codes that pruning is to review
 
 
 class Model(NamedTuple):

@@ -15,7 +15,7 @@ from sqlmine.udfs.code_table.queue import Pair, Queue, blurred, push, was_reject
 from sqlmine.udfs.code_table.trials import select_rows
 from sqlmine.udfs.jit import lean, stopped
 
-DRIFT = 0.02  # A code's pairs are worth counting again once its usage has moved by this share.
+DRIFT = 0.1  # A code's pairs are worth counting again once its usage has moved by this share.
 
 
 class Counter(NamedTuple):
@@ -132,7 +132,10 @@ def queue_pairs(model: Model, queue: Queue, counter: Counter, code: int, n_partn
     for partner in counter.partners[:n_partners]:
         pair = Pair(code, partner, counter.shared[partner], entry.counted_at)
         counter.shared[partner] = 0
-        if partner != code and entry.length + model.entries[partner].length <= queue.state.max_length:
+        other = model.entries[partner]
+        # Most pairs of wide data meet once, which can pay only if that ends the use of one of them.
+        may_pay = pair.shared > 1 or min(entry.usage, other.usage) == 1
+        if may_pay and partner != code and entry.length + other.length <= queue.state.max_length:
             gain = estimate(model, queue, pair)
             if gain > 0.0 and not was_rejected(queue, pair):
                 push(queue, pair, gain)

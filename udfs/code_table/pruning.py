@@ -22,7 +22,6 @@ def accept(database: Database, model: Model, code: int, n_rows: int, patience: f
     while model.totals.n_doubted:
         model.totals.n_doubted -= 1
         doubted = model.scratch.doubted[model.totals.n_doubted]
-        model.entries[doubted].doubted = False
         if model.entries[doubted].usage == 0:
             remove_slot(model, doubted)
         elif not stopped(stop):
@@ -52,20 +51,24 @@ def schedule_review(entry: Record, worth: float, patience: float) -> None:
 
 
 @lean
+def is_loser(entry: Record) -> bool:
+    return bool(entry.change < 0 and entry.length > 1 and entry.usage <= entry.review_usage)
+
+
+@lean
 def doubt_losers(model: Model) -> None:
-    """Stack the patterns whose usage the last commit lowered, with the first in cover order on top."""
-    totals, entries, stack, bottom = (
-        model.totals,
-        model.entries,
-        model.scratch.doubted,
-        model.totals.n_doubted,
-    )
-    for code in model.scratch.changed[: totals.n_changed]:
-        entry = entries[code]
-        if entry.change < 0 and entry.length > 1 and entry.usage <= entry.review_usage and not entry.doubted:
-            place = totals.n_doubted
-            while place > bottom and precedes(entries, stack[place - 1], entry.priority, code):
+    """Move the patterns whose usage the last commit lowered to the top of the stack, in cover order."""
+    entries, stack, bottom = model.entries, model.scratch.doubted, 0
+    for code in stack[: model.totals.n_doubted]:
+        stack[bottom] = code
+        bottom += not is_loser(entries[code])
+    top = bottom
+    for code in model.scratch.changed[: model.totals.n_changed]:
+        if is_loser(entries[code]):
+            place = top
+            while place > bottom and precedes(entries, stack[place - 1], entries[code].priority, code):
                 stack[place] = stack[place - 1]
                 place -= 1
-            entry.doubted, stack[place] = True, code
-            totals.n_doubted += 1
+            stack[place] = code
+            top += 1
+    model.totals.n_doubted = top

@@ -11,7 +11,7 @@ from sqlmine.udfs.bitmaps import pack
 from sqlmine.udfs.code_table.fitting import CodeTable, Problem, best_of, count_starts, fit_once, prepare
 from sqlmine.udfs.code_table.items import Binning, choose_items, rows_of
 from sqlmine.udfs.code_table.model import Settings
-from sqlmine.udfs.code_table.tallies import Tally, tally_patterns
+from sqlmine.udfs.code_table.tallies import Holders, find_holders, find_users
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.lists import Lists, rows_from_cells, starts_of
 from sqlmine.udfs.table import CONDITION_COLUMNS
@@ -30,7 +30,13 @@ FINDINGS = {
         "holdout_usage": "BIGINT",
         "holdout_support": "BIGINT",
     },
-    "sets": {"pattern": "INTEGER", "is_usage": "BOOLEAN", "size": "BIGINT", "bitmap": "BLOB"},
+    "sets": {
+        "pattern": "INTEGER",
+        "n_holders": "BIGINT",
+        "n_users": "BIGINT",
+        "holders": "BLOB",
+        "users": "BLOB",
+    },
     "fits": {
         "class_index": "INTEGER",
         "n_rows": "BIGINT",
@@ -101,48 +107,41 @@ def find_tables(job: Job, population: Population) -> Tables:
     entries, sets, first = [], [], 1
     for class_index, table in enumerate(tables):
         own, mined = pack(population.classes == class_index), pack(members[class_index])
-        tally = tally_patterns(population.rows, table.patterns, population.n_items, own, mined)
-        entries.append(entry_columns(table, tally, own & ~mined, class_index, first))
-        sets += set_columns(table, tally, pack(~population.held_out), first)
-        first += len(entries[-1]["pattern"])
+        holders = find_holders(population.rows, table.patterns, table.n_items, mined)
+        users = find_users(population.rows, table.patterns, table.n_items, own)
+        columns = entry_columns(table, holders, users, own & ~mined)
+        numbers = first + np.arange(len(columns["usage"]))
+        entries.append({**columns, "pattern": numbers, "class_index": np.full(len(numbers), class_index)})
+        others = pack(~population.held_out) & ~mined
+        sets.append({**set_columns(table, holders, users, others), "pattern": numbers[: len(users)]})
+        first += len(numbers)
     return {"entries": stacked(entries), "sets": stacked(sets), "fits": fit_columns(tables, groups)}
 
 
-def entry_columns(table: CodeTable, tally: Tally, held_out: Words, class_index: int, first: int) -> Columns:
-    """A table's patterns and then its singletons, numbered in cover order from `first`."""
+def entry_columns(table: CodeTable, holders: Holders, users: Words, held_out: Words) -> Columns:
+    """A table's patterns and then its singletons, in cover order."""
     supports = table.supports[: table.n_items]
     singletons = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports)]
     codes = np.append(np.arange(table.n_items, len(table.usages)), singletons)
     starts = starts_of(np.append(table.patterns.lengths(), np.ones_like(singletons)))
     blank = np.zeros_like(singletons)
     return {
-        "pattern": first + np.arange(len(codes)),
-        "class_index": np.full(len(codes), class_index),
         "items": pa.LargeListArray.from_arrays(starts, np.append(table.patterns.values, singletons)),
-        "lacking": pa.LargeListArray.from_arrays(starts, np.append(tally.lacking, blank)),
+        "lacking": pa.LargeListArray.from_arrays(starts, np.append(holders.lacking, blank)),
         "usage": table.usages[codes],
         "support": table.supports[codes],
-        "holdout_usage": np.append(count_among(tally.using, held_out), blank),
-        "holdout_support": np.append(count_among(tally.holding, held_out), blank),
+        "holdout_usage": np.append(count_among(users, held_out), blank),
+        "holdout_support": np.append(count_among(holders.bitmaps, held_out), blank),
     }
 
 
-def set_columns(table: CodeTable, tally: Tally, training: Words, first: int) -> list[Columns]:
-    patterns, never = first + np.arange(table.patterns.size), np.zeros(table.patterns.size, np.bool_)
-    return [
-        {
-            "pattern": patterns,
-            "is_usage": never,
-            "size": count_among(tally.holding, training),
-            "bitmap": tally.holding,
-        },
-        {
-            "pattern": patterns,
-            "is_usage": ~never,
-            "size": table.usages[table.n_items :],
-            "bitmap": tally.using,
-        },
-    ]
+def set_columns(table: CodeTable, holders: Holders, users: Words, other_classes: Words) -> Columns:
+    return {
+        "n_holders": table.supports[table.n_items :] + count_among(holders.bitmaps, other_classes),
+        "n_users": table.usages[table.n_items :],
+        "holders": holders.bitmaps,
+        "users": users,
+    }
 
 
 def fit_columns(tables: list[CodeTable], groups: list[Lists]) -> Columns:
@@ -162,9 +161,10 @@ def count_among(bitmaps: Words, chosen: Words) -> Int64s:
 
 
 def stacked(parts: list[Columns]) -> Columns:
-    return {
-        name: (pa.concat_arrays if isinstance(column, pa.Array) else np.concatenate)(
-            [part[name] for part in parts]
-        )
-        for name, column in parts[0].items()
-    }
+    return {name: joined([part[name] for part in parts]) for name in parts[0]}
+
+
+def joined(pieces: list[Any]) -> Any:
+    if len(pieces) == 1:  # Spares a copy of the bitmaps.
+        return pieces[0]
+    return pa.concat_arrays(pieces) if isinstance(pieces[0], pa.Array) else np.concatenate(pieces)

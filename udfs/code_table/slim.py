@@ -14,11 +14,11 @@ from sqlmine.udfs.code_table.queue import Pair, Queue, best_gain, new_queue, pop
 from sqlmine.udfs.code_table.trials import ROUNDING, select_rows, trial_gain
 from sqlmine.udfs.jit import kernel, lean, stopped
 
-TRIALS_PER_COUNT = 2  # The work spent on trials between two counts, in units of one count.
+TRIALS_PER_COUNT = 4  # The work spent on trials between two counts, in units of one count.
 PATIENCE = 0.5  # See pruning.schedule_review.
-# A merge can make other patterns useless, which no estimate sees. So the later passes leave out this share of
-# the union's cost in the table. Each pass gives the rejected pairs another trial.
-OPTIMISM = (0.0, 1.0, 1.0)
+# A merge can make other patterns useless, which no estimate sees. So a second pass leaves out this share of
+# the union's cost in the table, and gives the rejected pairs another trial.
+OPTIMISM = (0.0, 1.0)
 
 
 def slim(database: Database, model: Model, settings: Settings, noise: int, stop: Stop) -> Model:

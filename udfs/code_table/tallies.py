@@ -4,57 +4,90 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Int64s, Words
-from sqlmine.udfs.bitmaps import popcount, word_count
+from sqlmine.udfs.arrays import Int32s, Int64s, Words
+from sqlmine.udfs.bitmaps import count, count_both, set_bit
 from sqlmine.udfs.code_table.cover import BLOCK_ROWS, Block, cover_block, free_rows, new_block, slots_of
-from sqlmine.udfs.code_table.records import Record, Records
+from sqlmine.udfs.code_table.records import Records
 from sqlmine.udfs.jit import kernel, lean
+
+STRIP_WORDS = 64
 from sqlmine.udfs.lists import Lists
 
 
-class Tally(NamedTuple):
-    holding: Words  # [pattern, word] the rows with all its items
-    using: Words  # [pattern, word] the table's own rows whose cover uses it
+class Holders(NamedTuple):
+    bitmaps: Words  # [pattern, word] the rows with all its items
     lacking: Int64s  # [cell of the patterns] the mined rows with all the pattern's items but this one
 
 
-def tally_patterns(rows: Lists, patterns: Lists, n_items: int, own: Words, mined: Words) -> Tally:
-    """`own` is the rows of the table's class, and `mined` those of them that are not held out."""
-    holding, using = np.zeros((2, patterns.size, word_count(rows.size)), np.uint64)
-    tally = Tally(holding, using, np.zeros(len(patterns.values), np.int64))
+def find_holders(rows: Lists, patterns: Lists, n_items: int, mined: Words) -> Holders:
+    bitmaps = np.zeros((patterns.size, len(mined)), np.uint64)
+    holders = Holders(bitmaps, np.zeros(len(patterns.values), np.int64))
+    # Items in no pattern share a line of the strip, which keeps it small on wide data.
+    items = np.unique(patterns.values)
+    line_of = np.full(n_items, len(items), np.int32)
+    line_of[items] = np.arange(len(items))
+    rows, patterns = (Lists(lists.starts, line_of[lists.values]) for lists in (rows, patterns))
+    fill_holders(rows, patterns, len(items) + 1, mined, holders)
+    return holders
+
+
+def find_users(rows: Lists, patterns: Lists, n_items: int, among: Words) -> Words:
+    """For each pattern, the bitmap of the rows whose cover uses it."""
+    users = np.zeros((patterns.size, len(among)), np.uint64)
     block = new_block(n_items, n_items + patterns.size)
-    fill_tally(rows, slots_of(patterns, n_items), patterns, block, own, mined, tally)
-    return tally
+    fill_users(rows, slots_of(patterns, n_items), patterns.values, block, among, users)
+    return users
 
 
 @kernel
-def fill_tally(
-    rows: Lists, slots: Records, patterns: Lists, block: Block, own: Words, mined: Words, tally: Tally
-) -> None:
+def fill_users(rows: Lists, slots: Records, pool: Int32s, block: Block, among: Words, users: Words) -> None:
     n_items = len(block.free)
-    for word in range(len(own)):
+    for word in range(len(among)):
         n_freed = free_rows(block, rows, word * BLOCK_ROWS)
-        for pattern in range(len(slots)):
-            holding = count_near_misses(block.free, slots[pattern], patterns, mined[word], tally.lacking)
-            if holding:
-                tally.holding[pattern, word] = holding
-        for index in range(cover_block(block, n_freed, slots, patterns.values)):
+        for item in block.freed[:n_freed]:
+            block.free[item] &= among[word]
+        for index in range(cover_block(block, n_freed, slots, pool)):
             if block.codes[index] >= n_items:
-                tally.using[block.codes[index] - n_items, word] = block.rows[index] & own[word]
+                users[block.codes[index] - n_items, word] = block.rows[index]
+
+
+@kernel
+def fill_holders(rows: Lists, patterns: Lists, n_items: int, mined: Words, holders: Holders) -> None:
+    """Rows go through in strips of several blocks, so that the loops over words vectorise."""
+    strip = np.zeros((n_items, STRIP_WORDS), np.uint64)
+    complete, nearly = np.empty(STRIP_WORDS, np.uint64), np.empty(STRIP_WORDS, np.uint64)
+    for first in range(0, len(mined), STRIP_WORDS):
+        n_words = min(STRIP_WORDS, len(mined) - first)
+        mark_strip(strip, rows, first * BLOCK_ROWS, True)
+        for pattern in range(len(holders.bitmaps)):
+            start, end = patterns.starts[pattern], patterns.starts[pattern + 1]
+            match_strip(strip, patterns.values[start:end], complete, nearly)
+            for word in range(n_words):
+                holders.bitmaps[pattern, first + word] = complete[word]
+                nearly[word] &= mined[first + word] & ~complete[word]
+            n_nearly = count(nearly)
+            for cell in range(start, end if n_nearly else start):
+                holders.lacking[cell] += n_nearly - count_both(nearly, strip[patterns.values[cell]])
+        mark_strip(strip, rows, first * BLOCK_ROWS, False)
 
 
 @lean
-def count_near_misses(
-    present: Words, slot: Record, patterns: Lists, mined: np.uint64, lacking: Int64s
-) -> np.uint64:
-    """Count the block's rows that lack just one item of a pattern, and return those that lack none."""
-    complete, nearly, cell = present[slot.last], mined, slot.end - 2
-    while (complete | nearly) and cell >= slot.start:
-        rows = present[patterns.values[cell]]
-        complete, nearly = complete & rows, (nearly & rows) | complete
-        cell -= 1
-    nearly &= mined & ~complete
-    if nearly:
-        for cell in range(slot.start, slot.end):
-            lacking[cell] += popcount(nearly & ~present[patterns.values[cell]])
-    return np.uint64(complete)
+def mark_strip(strip: Words, rows: Lists, first: int, present: bool) -> None:
+    for row in range(first, min(first + STRIP_WORDS * BLOCK_ROWS, len(rows.starts) - 1)):
+        for item in rows.values[rows.starts[row] : rows.starts[row + 1]]:
+            if present:
+                set_bit(strip[item], row - first)
+            else:
+                strip[item, (row - first) >> 6] = 0
+
+
+@lean
+def match_strip(strip: Words, itemset: Int32s, complete: Words, nearly: Words) -> None:
+    """Find the rows that lack none of the items, and those that lack at most one."""
+    for word in range(len(complete)):
+        complete[word] = nearly[word] = ~np.uint64(0)
+    for item in itemset:
+        present = strip[item]
+        for word in range(len(complete)):
+            nearly[word] = (nearly[word] & present[word]) | complete[word]
+            complete[word] &= present[word]

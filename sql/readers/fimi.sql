@@ -1,3 +1,6 @@
--- One transaction a line, with white space between its items.
-SELECT row_number() OVER () AS id, regexp_extract_all(coalesce(line, ''), '\S+') AS items
-FROM read_csv({{ path }}, columns = {'line': 'VARCHAR'}, delim = chr(1), quote = '', header = false, auto_detect = false)
+{% if delimiter %}
+SELECT id, [trim(item) FOR item IN string_split(line, {{ delimiter }}) IF trim(item) <> ''] AS items
+{% else %}
+SELECT id, [item FOR item IN string_split(replace(line, chr(9), ' '), ' ') IF item <> ''] AS items
+{% endif %}
+FROM {{ lines }}

@@ -1,1 +1,1 @@
-FROM read_parquet({{ path }})
+FROM read_parquet({{ path }}, hive_partitioning = false)

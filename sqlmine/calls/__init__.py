@@ -1,6 +1,7 @@
 """Every call, by name: those that the miners declare, and those that work across miners."""
 
-from sqlmine.calls.manage import drop_run, load
+from sqlmine.calls.load import load
+from sqlmine.calls.manage import drop_run
 from sqlmine.calls.mine import mining_call
 from sqlmine.calls.predict import predict
 from sqlmine.core.calls import Call

@@ -1,0 +1,1 @@
+SELECT size FROM read_blob({{ path }})

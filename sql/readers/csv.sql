@@ -1,1 +1,0 @@
-FROM read_csv({{ path }}, sample_size = -1)

@@ -1,0 +1,2 @@
+-- Decodes every value and keeps none, so that damage shows here.
+SELECT max(hash(COLUMNS(*))) FROM {{ table }}

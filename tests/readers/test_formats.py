@@ -1,0 +1,140 @@
+import gzip
+import json
+from datetime import date, datetime
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from sqlmine import SqlmineError
+
+RECORDS = [
+    {"id": 1, "x": 1.234, "ok": True, "home": {"zip": "007"}, "items": ["a", 2]},
+    {"id": 2, "x": "NA", "ok": None, "items": []},
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", json.dumps(RECORDS, indent=2)),
+        ("a.json", "\ufeff" + json.dumps({"count": 2, "data": RECORDS})),
+        ("a.jsonl", "\r\n\r\n".join(map(json.dumps, RECORDS))),
+    ],
+)
+def test_json(load, name, content):
+    table = load(content, name)
+    assert table.names == ["id", "x", "ok", "home.zip", "items"]
+    assert table.rows == [(1, 1.234, True, "007", ["a", "2"]), (2, None, None, None, [])]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"a": 1}\n{"a": 2,}', "line 2 is not JSON"),
+        ("[[1, 2]]", "record 1 is not an object"),
+        ('{"a": {"0": 1}, "b": {"0": 2}}', "one object of columns"),
+        ("[]", "no records"),
+    ],
+)
+def test_json_that_is_no_table(load, content, message):
+    with pytest.raises(SqlmineError, match=message):
+        load(content, "a.json")
+
+
+def test_a_decimal_comma_leaves_real_numbers_alone(load):
+    assert load('[{"x": 1.234}, {"x": "2,5"}]', "a.json", decimal=",").last == [1.234, 2.5]
+
+
+ARFF = """% A comment
+@RELATION weather
+@attribute 'wind speed' NUMERIC
+@ATTRIBUTE outlook {sunny, 'light, rain'}
+@attribute grade{1,2} % codes
+@attribute remark string
+
+@DATA
+1.5, 'light, rain', 2, "it\\'s 5%"
+% Another
+?,sunny,1,? % unknown
+{1 'light, rain', 3 x}
+"""
+
+
+def test_arff(load):
+    table = load(ARFF, "a.arff")
+    assert table.names == ["wind speed", "outlook", "grade", "remark"]
+    assert table.rows == [
+        (1.5, "light, rain", "2", "it's 5%"),
+        (None, "sunny", "1", None),
+        (0, "light, rain", "1", "x"),
+    ]
+    with pytest.raises(SqlmineError, match="line 13 has 2 values for 4 attributes"):
+        load(ARFF + "1,sunny\n", "a.arff")
+
+
+def test_fimi(load):
+    table = load(gzip.compress(b"# shop\r\n1 2  3 \r\n\r\n2\t10\r\n"), "a.dat.gz")
+    assert (table.names, table.rows) == (["id", "items"], [(1, ["1", "2", "3"]), (2, ["2", "10"])])
+    assert "2 lines" in table.notes
+    assert load("whole milk, tea\nrye,,\n", format="fimi", delimiter=",").last == [
+        ["whole milk", "tea"],
+        ["rye"],
+    ]
+
+
+def test_a_table_called_dat_is_not_taken_for_baskets(load):
+    with pytest.raises(SqlmineError, match="format := 'csv'"):
+        load("70.5 1 4\n67.5 0 3\n", "heart.dat")
+    assert load(name="heart.dat", format="csv", header=False).rows == [(70.5, 1, 4), (67.5, 0, 3)]
+
+
+def save_workbook(path, **sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(path)
+
+
+def test_xlsx(load, tmp_path):
+    rows = [
+        ["Report"],
+        [],
+        [None, "x", "day", "at", "ok", "zip"],
+        [None, 1.234, date(2024, 1, 2), datetime(2024, 1, 2, 3, 4), True, "007"],
+        [None, "n/a", "2024-03-25", None, False, 12],
+    ]
+    save_workbook(tmp_path / "a.xlsx", Notes=[["Read me"]], Data=rows)
+    table = load(name="a.xlsx")
+    assert table.names == ["x", "day", "at", "ok", "zip"]
+    assert table.rows == [
+        (1.234, date(2024, 1, 2), datetime(2024, 1, 2, 3, 4), True, "007"),
+        (None, date(2024, 3, 25), None, False, "12"),
+    ]
+    assert "Read the sheet 'Data'" in table.notes
+
+
+def test_one_of_several_sheets_must_be_named(load, tmp_path):
+    save_workbook(tmp_path / "a.xlsx", North=[["a", "b"], [1, 2]], South=[["a", "b"], [3, 4]])
+    with pytest.raises(SqlmineError, match=r"'North', 'South'\. Set sheet"):
+        load(name="a.xlsx")
+    with pytest.raises(SqlmineError, match="Did you mean 'South'"):
+        load(name="a.xlsx", sheet="Suth")
+    assert load(name="a.xlsx", sheet="south").rows == [(3, 4)]
+
+
+def test_a_formula_without_a_value_is_not_read_as_missing(load, tmp_path):
+    save_workbook(tmp_path / "a.xlsx", Data=[["a", "b"], [1, "=A2*2"]])
+    with pytest.raises(SqlmineError, match="formula in B2"):
+        load(name="a.xlsx")
+
+
+def test_parquet_keeps_its_types_and_values(load, tmp_path):
+    (tmp_path / "year=2024").mkdir()
+    pq.write_table(pa.table({"x": pa.array([1], pa.int8()), "t": [" 1 "]}), tmp_path / "year=2024/a.parquet")
+    table = load(name="year=2024/a.parquet")
+    assert (table.types, table.rows) == (["TINYINT", "VARCHAR"], [(1, " 1 ")])

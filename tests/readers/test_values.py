@@ -1,0 +1,117 @@
+import math
+import random
+from datetime import date, datetime
+
+import pytest
+
+from sqlmine import SqlmineError
+
+
+def column(*values, delimiter="\t"):
+    return f"id{delimiter}x\n" + "".join(f"{row}{delimiter}{value}\n" for row, value in enumerate(values))
+
+
+@pytest.mark.parametrize(
+    ("values", "sql_type", "expected"),
+    [
+        (["1", "?", "NA", "N/A", "", "#DIV/0!", "NaN", "-"], "BIGINT", [1, *[None] * 7]),
+        (["1.5", "nan", "-inf", "1e3", ".5", "+2"], "DOUBLE", [1.5, None, -math.inf, 1000, 0.5, 2]),
+        (["NA", "None", "EU", "?", "-"], "VARCHAR", ["NA", "None", "EU", None, "-"]),
+        (["007", "12"], "VARCHAR", ["007", "12"]),
+        (["9007199254740993", "1"], "BIGINT", [2**53 + 1, 1]),
+        (["12345678901234567890123", "1"], "VARCHAR", ["12345678901234567890123", "1"]),
+        (["2", "3", "4", "5more"], "VARCHAR", ["2", "3", "4", "5more"]),
+        (["1,234,567", "1,234", "5"], "BIGINT", [1234567, 1234, 5]),
+        (["1,5", "1,234", "12.0", "-1,5e-2", "inf"], "DOUBLE", [1.5, 1.234, 12, -0.015, math.inf]),
+        (["12,0", "3,00"], "BIGINT", [12, 3]),
+        (["1.234", "2.500"], "DOUBLE", [1.234, 2.5]),
+        (["TRUE", "false", "NA"], "BOOLEAN", [True, False, None]),
+        (["31.01.2024", "01.02.2024", "NA"], "DATE", [date(2024, 1, 31), date(2024, 2, 1), None]),
+        (
+            ["2024-01-02 10:30", "2024-01-03"],
+            "TIMESTAMP",
+            [datetime(2024, 1, 2, 10, 30), datetime(2024, 1, 3)],
+        ),
+        (["2024-01-02T10:30:00+02:00"], "TIMESTAMP", [datetime(2024, 1, 2, 8, 30)]),
+        (["12/31/2024 1:05 PM"], "TIMESTAMP", [datetime(2024, 12, 31, 13, 5)]),
+    ],
+)
+def test_types(load, values, sql_type, expected):
+    table = load(column(*values))
+    assert (table.types[-1], table.last) == (sql_type, expected)
+
+
+@pytest.mark.parametrize(
+    ("values", "message", "options", "expected"),
+    [
+        (["1,234", "5"], "'1,234' in row 2 may have decimals or thousands", {"decimal": ","}, [1.234, 5]),
+        (["1,234", "5"], "decimal := '.'", {"decimal": "."}, [1234, 5]),
+        (["1.234", "5"], "decimal := ','", {"decimal": ","}, [1234, 5]),
+        (["1.5", "2,5"], "both '1.5' in row 2 and '2,5'", {"types": {"X": "categorical"}}, ["1.5", "2,5"]),
+        (["1.5", "2", "n.d."], "and also 'n.d.' in row 4", {"types": {"x": "numeric"}}, [1.5, 2, None]),
+        (["1.5", "2", "n.d."], "types", {"missing": "n.d."}, [1.5, 2, None]),
+        (
+            ["$1,200.50", "(3.5)", "4-", "-$5", "6 %"],
+            "amounts",
+            {"types": {"x": "numeric"}, "decimal": "."},
+            [1200.5, -3.5, -4, -5, 6],
+        ),
+        (["01/02/2024"], "day or the month first", {"date_format": "%d/%m/%Y"}, [date(2024, 2, 1)]),
+        (["13/02/24"], "short year", {"date_format": "%d/%m/%y"}, [date(2024, 2, 13)]),
+        (
+            ["2024-02-30", "2024-02-03"],
+            "'2024-02-30' in row 2",
+            {"types": {"x": "date"}},
+            [None, date(2024, 2, 3)],
+        ),
+        (["13/02/2024", "02/13/2024"], "fits no format", {"types": {"x": "categorical"}}, None),
+    ],
+)
+def test_an_unclear_column_needs_an_option(load, values, message, options, expected):
+    content = column(*values, delimiter=";")
+    with pytest.raises(SqlmineError, match=message):
+        load(content)
+    assert load(content, **options).last == (expected or values)
+
+
+def test_other_columns_show_the_decimal_mark(load):
+    assert load("a;b\n0,5;1.234\n2;17\n").last == [1234, 17]
+    assert load("a;b\n0.5;1.234\n2;17\n").last == [1.234, 17]
+
+
+def test_the_wrong_decimal_mark_is_refused(load):
+    with pytest.raises(SqlmineError, match=r"'12\.5' in row 2, which is no number"):
+        load(column("12.5"), decimal=",")
+
+
+def test_values_read_as_missing_are_noted(load):
+    assert load(column("1", "NA")).notes == "Read 'NA' as missing in 'x'."
+    notes = load(column("1", "few", "many"), types={"x": "numeric"}).notes
+    assert notes == "Read 2 values of 'x' as missing, such as 'few' in row 3."
+
+
+def test_options_for_what_looks_fine(load):
+    assert load(column("-999", "4"), missing=["-999"]).last == [None, 4]
+    assert load(column("?", "!"), missing=[]).last == ["?", "!"]
+    assert load(column("007"), types={"x": "numeric"}).last == [7]
+    assert load(column("yes", "N"), types={"x": "boolean"}).last == [True, False]
+    assert load(column("45293"), types={"x": "date"}).last == [date(2024, 1, 2)]
+    assert load(column("20240102"), date_format="%Y%m%d").rows == [(0, date(2024, 1, 2))]
+
+
+def test_the_last_row_counts_as_much_as_the_first(load):
+    values = list(range(120_000))
+    table = load(column(*values, "0.5"))
+    assert (table.types[-1], table.last) == ("DOUBLE", [*values, 0.5])
+    with pytest.raises(SqlmineError, match="'oops' in row 120002"):
+        load(column(*values, "oops"))
+
+
+@pytest.mark.parametrize(
+    ("group", "mark"), [("", "."), (",", "."), ("", ","), (".", ","), (" ", ","), ("'", ".")]
+)
+def test_numbers_survive_every_way_of_writing_them(load, group, mark):
+    generator = random.Random(0)
+    numbers = [round(generator.uniform(-1, 1) * 10 ** (n % 10), n % 7) for n in range(500)]
+    written = [f"{number:,.{n % 7}f}".translate({44: group, 46: mark}) for n, number in enumerate(numbers)]
+    assert load(column(*written, delimiter=";")).last == numbers

@@ -40,7 +40,7 @@ def read_parquet(file: File) -> Sql:
     return rows
 
 
-VALUES = ("decimal", "missing", "types", "date_format")
+VALUES = ("decimal_mark", "missing", "types", "date_format")
 LAYOUT = ("header", "skip", "drop_rows")
 READERS: dict[Format, Reader] = {
     "csv": Reader(

@@ -112,17 +112,19 @@ def report_strays(file: File, column: Column, kind: ColumnKind) -> None:
 def read_numbers(file: File, columns: list[Column], point_is_decimal: bool) -> None:
     in_file = {mark for column in columns for mark in evident_marks(column)}
     for column in columns:
-        column.decimal = file.options.decimal or decimal_mark(column, in_file, point_is_decimal)
+        column.decimal = file.options.decimal_mark or decimal_mark(column, in_file, point_is_decimal)
         other = ONLY_WITH["," if column.decimal == "." else "."] & column.present
         if other and not column.asked:
             raise UnreadableError(
                 f"the column {column.name!r} holds {column.first(other)}, which is no number with the "
                 f"decimal mark {column.decimal!r}",
-                f"another decimal, or {column.setting('numeric')} to read such values as missing",
+                f"another decimal_mark, or {column.setting('numeric')} to read such values as missing",
             )
         readable = column.present & {"code", "amount", *NUMBERS} - other
         column.sql_type = "BIGINT" if readable <= WHOLE_WITH[column.decimal] else "DOUBLE"
-    if not file.options.decimal and (commas := [column.name for column in columns if column.decimal == ","]):
+    if not file.options.decimal_mark and (
+        commas := [column.name for column in columns if column.decimal == ","]
+    ):
         file.note(f"read decimal commas in {listed(commas)}")
 
 
@@ -139,7 +141,7 @@ def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> s
         points, commas = column.first({"point_or_group", *ONLY_WITH["."]}), column.first(ONLY_WITH[","])
         raise UnreadableError(
             f"the column {column.name!r} holds both {points} and {commas}",
-            f"decimal := '.' or ',', or {column.setting('categorical')}",
+            f"decimal_mark := '.' or ',', or {column.setting('categorical')}",
         )
     if marks or not unclear:
         return min(marks, default=".")
@@ -149,7 +151,7 @@ def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> s
         return "."
     raise UnreadableError(
         f"in the column {column.name!r}, {column.first(unclear)} may have decimals or thousands",
-        "decimal := ',' or decimal := '.'",
+        "decimal_mark := ',' or decimal_mark := '.'",
     )
 
 

@@ -24,7 +24,7 @@ class FileOptions(Options):
     format: Format | None = option(None, "The file's format. Its extension decides if absent.")
     delimiter: str | None = option(None, "The character between cells, or between a basket's items.")
     quote: Literal['"', "'", ""] = option('"', "The character round cells that hold a delimiter, or none.")
-    decimal: Literal[".", ","] | None = option(None, "The decimal mark. The other one groups thousands.")
+    decimal_mark: Literal[".", ","] | None = option(None, "Point or comma. The other groups thousands.")
     encoding: str = option("utf-8", "The encoding of the text, such as 'cp1252' or 'utf-16'.")
     header: bool | None = option(None, "Whether the first row names the columns.")
     skip: int | None = option(None, "The number of rows above the table.", ge=0)

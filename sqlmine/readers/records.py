@@ -33,7 +33,7 @@ def read_json(file: File) -> Sql:
 
 def documents(file: File) -> Iterator[Any]:
     """Each top-level value. Numbers stay text, to be typed with the rest of their column."""
-    text, end, mark = file.text(), 0, file.options.decimal or "."
+    text, end, mark = file.text(), 0, file.options.decimal_mark or "."
     as_written: Any = str if mark == "." else lambda number: number.replace(".", mark)
     decoder = json.JSONDecoder(parse_float=as_written, parse_int=str, parse_constant=str)
     while start := NOT_SPACE.search(text, end):

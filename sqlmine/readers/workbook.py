@@ -23,7 +23,7 @@ def read_xlsx(file: File) -> Sql:
         with open_sheets(file, computed=True) as sheets:
             cells = list(sheets[name].rows)
         check_computed(formulas, cells)
-    mark = file.options.decimal or "."
+    mark = file.options.decimal_mark or "."
     rows = [Row(number, [as_text(cell.value, mark) for cell in row]) for number, row in enumerate(cells, 1)]
     return typed_rows(file, *find_table(file, Grid.of_rows(rows)))
 

@@ -44,7 +44,7 @@ def test_json_that_is_no_table(load, content, message):
 
 
 def test_a_decimal_comma_leaves_real_numbers_alone(load):
-    assert load('[{"x": 1.234}, {"x": "2,5"}]', "a.json", decimal=",").last == [1.234, 2.5]
+    assert load('[{"x": 1.234}, {"x": "2,5"}]', "a.json", decimal_mark=",").last == [1.234, 2.5]
 
 
 ARFF = """% A comment

@@ -5,6 +5,7 @@ import pytest
 
 import sqlmine
 from sqlmine import SqlmineError
+from sqlmine.readers.file import FileOptions
 
 
 @pytest.mark.parametrize("stem", ["a*", "a?", "a[b]", "a[", 'it\'s "a" {b} é', "a\\b"])
@@ -66,10 +67,16 @@ def test_a_connection_that_forbids_files_is_obeyed(tmp_path):
 def test_load_from_sql(db, tmp_path):
     (tmp_path / "a.csv").write_text("Title\n1.234;5\n")
     call = """FROM sqlmine.load(
-        'from_sql', ?, skip := 1, header := false, decimal := ',', types := {column2: 'categorical'}
+        'from_sql', ?, skip := 1, header := false, decimal_mark := ',', types := {column2: 'categorical'}
     )"""
     assert db.connection.execute(call, [str(tmp_path / "a.csv")]).fetchall()[0][:3] == ("from_sql", 1, 2)
     assert db.sql("FROM from_sql").fetchall() == [(1234, "5")]
+
+
+@pytest.mark.parametrize("name", FileOptions.model_fields)
+def test_no_option_needs_quotes_in_sql(db, tmp_path, name):
+    with pytest.raises(duckdb.Error, match="There is no file"):
+        db.connection.execute(f"FROM sqlmine.load('t', ?, {name} := NULL)", [str(tmp_path / "absent.csv")])
 
 
 def test_frames_take_no_file_options(db):

@@ -44,16 +44,21 @@ def test_types(load, values, sql_type, expected):
 @pytest.mark.parametrize(
     ("values", "message", "options", "expected"),
     [
-        (["1,234", "5"], "'1,234' in row 2 may have decimals or thousands", {"decimal": ","}, [1.234, 5]),
-        (["1,234", "5"], "decimal := '.'", {"decimal": "."}, [1234, 5]),
-        (["1.234", "5"], "decimal := ','", {"decimal": ","}, [1234, 5]),
+        (
+            ["1,234", "5"],
+            "'1,234' in row 2 may have decimals or thousands",
+            {"decimal_mark": ","},
+            [1.234, 5],
+        ),
+        (["1,234", "5"], "decimal_mark := '.'", {"decimal_mark": "."}, [1234, 5]),
+        (["1.234", "5"], "decimal_mark := ','", {"decimal_mark": ","}, [1234, 5]),
         (["1.5", "2,5"], "both '1.5' in row 2 and '2,5'", {"types": {"X": "categorical"}}, ["1.5", "2,5"]),
         (["1.5", "2", "n.d."], "and also 'n.d.' in row 4", {"types": {"x": "numeric"}}, [1.5, 2, None]),
         (["1.5", "2", "n.d."], "types", {"missing": "n.d."}, [1.5, 2, None]),
         (
             ["$1,200.50", "(3.5)", "4-", "-$5", "6 %"],
             "amounts",
-            {"types": {"x": "numeric"}, "decimal": "."},
+            {"types": {"x": "numeric"}, "decimal_mark": "."},
             [1200.5, -3.5, -4, -5, 6],
         ),
         (["01/02/2024"], "day or the month first", {"date_format": "%d/%m/%Y"}, [date(2024, 2, 1)]),
@@ -81,7 +86,7 @@ def test_other_columns_show_the_decimal_mark(load):
 
 def test_the_wrong_decimal_mark_is_refused(load):
     with pytest.raises(SqlmineError, match=r"'12\.5' in row 2, which is no number"):
-        load(column("12.5"), decimal=",")
+        load(column("12.5"), decimal_mark=",")
 
 
 def test_values_read_as_missing_are_noted(load):

@@ -89,12 +89,14 @@ def holdout_ratio(data, name):
 
 
 def false_alarms(data, name):
-    """The runs that mark anything, when the last view's rows are shuffled."""
+    """The runs that mark anything, when the last view's rows are shuffled and `min_gain` filters nothing."""
     db, (*others, last), alarms = loaded(data, name), VIEWS[name], 0
     frame = db.sql(f"FROM {last}").df()
     for seed in range(TRIALS):
         shuffled = frame.assign(id=np.random.default_rng(seed).permutation(frame["id"]))
-        run = db.mine_redescriptions({**{view: view for view in others}, last: shuffled}, seed=seed)
+        run = db.mine_redescriptions(
+            {**{view: view for view in others}, last: shuffled}, seed=seed, min_gain=0
+        )
         alarms += run.patterns.df()["significant"].any()
     return alarms
 

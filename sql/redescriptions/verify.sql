@@ -1,7 +1,7 @@
 -- The figures, recomputed from the queries' bitmaps. Those are checked against the source for every miner.
 {% set where = parameters.missing == "where" %}
 WITH mined AS (
-    SELECT {{ training }} AS training, bit_count(training) AS size
+    SELECT training, bit_count(training) AS size FROM {{ training }} AS listed(training)
 ), recomputed AS (
     SELECT
         pattern,

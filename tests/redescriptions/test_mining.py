@@ -27,7 +27,7 @@ VARIANTS = [
 
 def bits(db, run, pattern, part):
     query = "SELECT bitmap::VARCHAR FROM sqlmine.supports WHERE run = ? AND pattern = ? AND part = ?"
-    return np.array(list(db.connection.execute(query, [run.name, pattern, part]).fetchone()[0])) == "1"
+    return np.array(list(db.connection.execute(query, [run.name, pattern, part]).fetchall()[0][0])) == "1"
 
 
 @pytest.mark.parametrize(("seed", "options"), list(enumerate(VARIANTS)))
@@ -53,6 +53,7 @@ def test_stored_figures_equal_recomputed_ones_and_keep_the_limits(db, seed, opti
             <= row.jaccard
             == slow_jaccard(values[row.pattern][:, seen], given["missing"])
         )
+        assert (row.jaccard - row.chance_jaccard) / (1 - row.chance_jaccard) >= given["min_gain"]
         assert row.chance_jaccard == pytest.approx(shares.prod() / (1 - (1 - shares).prod()))
         assert (
             0.01
@@ -64,6 +65,13 @@ def test_stored_figures_equal_recomputed_ones_and_keep_the_limits(db, seed, opti
     assert run.conditions.df().groupby(["pattern", "part"]).size().max() <= given["max_conditions"]
     supports = [(value[:, seen] == 1).all(0) for value in values.values()]
     assert max(map(jaccard, combinations(supports, 2))) < given["max_overlap"]
+
+
+def test_verify_passes_a_run_and_notices_an_edited_figure(db):
+    run = db.mine_redescriptions(mixed(), **QUICK, holdout=0.3)
+    assert run.verify().df()["passed"].all()
+    db.sql("UPDATE sqlmine.redescriptions SET jaccard = 1 WHERE pattern = 2")
+    assert run.verify().filter("NOT passed").df()["test"].tolist() == ["jaccard"]
 
 
 def test_each_row_of_weights_gives_a_set_with_the_papers_scores(db):
@@ -183,7 +191,7 @@ def test_nothing_is_significant_when_one_view_is_shuffled(db, views):
     frame = mixed()
     shuffled = frame.filter(like="c_").sample(frac=1, random_state=0).reset_index(drop=True)
     run = db.mine_redescriptions(
-        frame.assign(**shuffled), **{**QUICK, "views": views}, min_jaccard=0.2, min_support=5
+        frame.assign(**shuffled), **{**QUICK, "views": views}, min_jaccard=0.2, min_support=5, min_gain=0
     )
     assert run.n_patterns
     assert not findings(run).significant.any()

@@ -20,7 +20,7 @@ from sqlmine.udfs.table import Table
 GO_ON = np.zeros(1, np.uint8)
 FALSE, UNKNOWN, TRUE = 0, 1, 2  # In this order AND is min, OR is max and NOT is 2 - x.
 SETTINGS = Settings(
-    0, "polished", 2, 1, 4, "trees", 1, "none", 5, 200, 0.2, 100, 400, "where", 20, 1.0, "score"
+    0, "polished", 2, 1, 4, "trees", 1, "none", 5, 200, 0.2, 100, 400, "where", 20, 1.0, "score", 6
 )
 
 
@@ -30,7 +30,7 @@ def space_of(codes, ordered, view_of, settings=SETTINGS, **limits):
     rows = codes.shape[1]
     table = Table(codes, last_code, ordered, np.zeros((len(codes), 1)), np.zeros(rows, bool))
     views = views_of(table, np.array(view_of, np.int32), np.zeros(len(codes), bool), 1.0)
-    defaults = Limits(rows, 3, rows, 0.2, 1.0, 4, True, True, True, False)
+    defaults = Limits(rows, 3, rows, 0.2, 1.0, 4, True, True, True, False, 0.0)
     return Space(codes, index_of(table), views, defaults._replace(**limits), settings)
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Stop, Words
-from sqlmine.udfs.bitmaps import count, count_both, is_subset
+from sqlmine.udfs.bitmaps import count, count_both, intersect_into, is_subset
 from sqlmine.udfs.jit import kernel, lean, stopped
 from sqlmine.udfs.redescriptions.literals import conjoin, copy_query, unused_term
 from sqlmine.udfs.redescriptions.measures import sizes
 from sqlmine.udfs.redescriptions.pool import Pool, pool_of
-from sqlmine.udfs.redescriptions.queries import clear, disjoined, rows_of, unite
+from sqlmine.udfs.redescriptions.queries import ALL_ROWS, NO_ROWS, disjoined, rows_of
 from sqlmine.udfs.redescriptions.rules import Rules
 from sqlmine.udfs.redescriptions.space import Limits, Space
 
@@ -129,20 +129,18 @@ class Operands(NamedTuple):
 
 
 @lean
-def fill_others(rows: Words, view: int, others: Words) -> None:
-    clear(others)
-    for other in range(len(rows)):
-        if other != view:
-            unite(others, rows[other])
-
-
-@lean
-def sheds_rows(own: Words, added: Words, others: Words) -> bool:
-    """Whether `own AND added` takes any row out of the union."""
-    for word in range(len(own)):  # noqa: SIM110
-        if own[word] & ~added[word] & ~others[word]:
-            return True
-    return False
+def find_strays(queries: Int64s, rows: Words, strays: Words) -> bool:
+    """For each conjunction, the rows that no other query has: only these can leave the union. Any at all?"""
+    found = False
+    for view in range(len(rows)):
+        is_conjunction = unused_term(queries[view]) == 1
+        for word in range(rows.shape[1]):
+            alone = rows[view, word] if is_conjunction else NO_ROWS
+            for other in range(len(rows)):
+                alone &= ALL_ROWS if other == view else ~rows[other, word]
+            strays[view, word] = alone
+            found |= alone != 0
+    return found
 
 
 @lean
@@ -156,23 +154,30 @@ def conjoin_all(query: Int64s, added: Int64s, room: int, trial: Int64s) -> bool:
     return True
 
 
-@kernel
-def tighten(own: Operands, wider: Operands, room: int, trial: Int64s, others: Words, stop: Stop) -> None:
-    for number in range(len(own.queries)):
-        if stopped(stop):
+@lean
+def tighten_one(
+    own: Operands, number: int, donors: Operands, room: int, trial: Int64s, strays: Words
+) -> None:
+    queries, rows, support = own.queries[number], own.rows[number], own.support[number]
+    has_strays = find_strays(queries, rows, strays)
+    for donor in range(len(donors.queries)):
+        if not has_strays:
             return
-        for donor in range(len(wider.queries)):
-            if not is_subset(own.support[number], wider.support[donor]):
-                continue
-            for view in range(own.queries.shape[1]):
-                query, added = own.queries[number, view], wider.queries[donor, view]
-                if unused_term(query) != 1 or unused_term(added) != 1:
-                    continue
-                rows, added_rows = own.rows[number, view], wider.rows[donor, view]
-                fill_others(own.rows[number], view, others)
-                if sheds_rows(rows, added_rows, others) and conjoin_all(query, added, room, trial):
-                    for word in range(len(rows)):
-                        rows[word] &= added_rows[word]
+        if not is_subset(support, donors.support[donor]):
+            continue
+        for view in range(len(queries)):
+            added, added_rows = donors.queries[donor, view], donors.rows[donor, view]
+            sheds = unused_term(added) == 1 and not is_subset(strays[view], added_rows)
+            if sheds and conjoin_all(queries[view], added, room, trial):
+                intersect_into(rows[view], rows[view], added_rows)
+                has_strays = find_strays(queries, rows, strays)
+
+
+@kernel
+def tighten(own: Operands, donors: Operands, room: int, trial: Int64s, strays: Words, stop: Stop) -> None:
+    for number in range(len(own.queries)):
+        if not stopped(stop):
+            tighten_one(own, number, donors, room, trial, strays)
 
 
 def tightened(space: Space, pool: Pool, donors: Pool, stop: Stop) -> Pool:
@@ -182,6 +187,6 @@ def tightened(space: Space, pool: Pool, donors: Pool, stop: Stop) -> Pool:
     """
     own = Operands(pool.queries.copy(), rows_of(space.bitmaps, pool.queries), pool.support)
     wider = Operands(donors.queries, rows_of(space.bitmaps, donors.queries), donors.support)
-    trial, others = np.empty(space.limits.max_conditions, np.int64), np.empty(pool.union.shape[1], np.uint64)
-    tighten(own, wider, space.limits.term_room, trial, others, stop)
+    trial, strays = np.empty(space.limits.max_conditions, np.int64), np.empty(own.rows.shape[1:], np.uint64)
+    tighten(own, wider, space.limits.term_room, trial, strays, stop)
     return pool_of(space, own.queries)

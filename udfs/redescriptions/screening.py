@@ -6,7 +6,14 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int64s
 from sqlmine.udfs.redescriptions.literals import column_of, is_complete
-from sqlmine.udfs.redescriptions.measures import Counts, count_rows, log10_p, log10_weakest_p, sizes
+from sqlmine.udfs.redescriptions.measures import (
+    Counts,
+    chance_jaccard,
+    count_rows,
+    log10_p,
+    log10_weakest_p,
+    sizes,
+)
 from sqlmine.udfs.redescriptions.minimising import minimised
 from sqlmine.udfs.redescriptions.pool import Pool, best_of_equals, pool_of, within
 from sqlmine.udfs.redescriptions.queries import Index, rows_of
@@ -38,6 +45,8 @@ def passing(pool: Pool, counts: Counts, limits: Limits) -> Pool:
     p_values = log10_p(counts.support, counts.query_support, limits.rows)
     passes = within(limits, counts.support, counts.jaccard, p_values)
     passes &= log10_weakest_p(counts, limits.rows) <= math.log10(limits.max_p_value)
+    chance = chance_jaccard(counts.query_support, limits.rows)
+    passes &= counts.jaccard - chance >= limits.min_gain * (1 - chance)
     passes &= (counts.query_support < limits.rows).all(axis=1)
     return pool._replace(jaccard=counts.jaccard, log10_p=p_values).take(passes)
 

@@ -21,6 +21,7 @@ class Limits(NamedTuple):
     use_or: bool
     use_not: bool
     pessimistic: bool
+    min_gain: float
 
     @property
     def term_room(self) -> int:
@@ -48,7 +49,7 @@ class Settings(NamedTuple):
     max_patterns: int
     max_overlap: float
     selection: str
-    view_pairs: int | None = None
+    view_pairs: int
 
 
 class Views(NamedTuple):

@@ -27,6 +27,9 @@ class RedescriptionOptions(TableOptions):
     views: dict[str, Names] | None = option(None, "The columns of each view, as names or globs.")
 
     min_jaccard: float = option(0.4, "The least agreement between the queries.", gt=0, le=1)
+    min_gain: float = option(
+        0.1, "How far the Jaccard index must get from chance_jaccard towards 1, as a share.", ge=0, le=1
+    )
     max_p_value: float = option(0.01, "The largest p-value, of the whole and of each query.", gt=0, le=1)
     min_support: float | None = option(
         None, "Rows, or under 1 a share. 40 rows, or fewer in a small table.", gt=0
@@ -68,9 +71,7 @@ class RedescriptionOptions(TableOptions):
     )
     iterations: int = option(5, "Rounds of trees for each pair of views.", ge=1)
     restarts: int = option(2, "Runs of the framework, each from new artificial examples.", ge=1, le=1000)
-    view_pairs: int | None = option(
-        None, "How many random pairs of views a restart mines. All if absent.", ge=1
-    )
+    view_pairs: int = option(6, "The most pairs of views that a restart mines, drawn at random.", ge=1)
     depth: int = option(8, "The depth of the trees.", ge=1, le=30)
     generator: Literal["trees", "extra_trees"] = option("trees", "The model whose rules steer the search.")
     trees: int = option(

@@ -107,7 +107,7 @@ def take_notes(work: Workspace, options: RedescriptionOptions, least: int, most:
         work.notes.append(
             f"No redescription was found with a Jaccard index of {options.min_jaccard:g}, a support of "
             f"{least:,} to {most:,} rows and a p-value of {options.max_p_value:g} or less. "
-            "Try a lower min_jaccard or min_support."
+            "Try a lower min_jaccard, min_gain or min_support."
         )
     elif not significant:
         work.notes.append("No redescription is significant: a search this wide could find as much in noise.")

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from scipy.stats import binom
 
+from sqlmine.core.entities import read_entities
+from sqlmine.core.sources import open_source
 from sqlmine.errors import SqlmineError
 from tests.redescriptions.tables import QUICK, VIEWS, findings, mixed, planted, slow_jaccard, truths
 from tests.redescriptions.twins import jaccard
@@ -67,11 +69,19 @@ def test_stored_figures_equal_recomputed_ones_and_keep_the_limits(db, seed, opti
     assert max(map(jaccard, combinations(supports, 2))) < given["max_overlap"]
 
 
-def test_verify_passes_a_run_and_notices_an_edited_figure(db):
+def failed_checks(db, run):
+    with db.workspace() as work:
+        work.options["holdout"], work.options["seed"] = run.parameters["holdout"], run.parameters["seed"]
+        read_entities(work, open_source(work, run.source), "id")
+        checks = work.fetch("redescriptions/verify", run=run.name, parameters=run.parameters)
+    return [name for name, failures in checks if failures]
+
+
+def test_the_checks_pass_a_run_and_notice_an_edited_figure(db):
     run = db.mine_redescriptions(mixed(), **QUICK, holdout=0.3)
-    assert run.verify().df()["passed"].all()
+    assert failed_checks(db, run) == []
     db.sql("UPDATE sqlmine.redescriptions SET jaccard = 1 WHERE pattern = 2")
-    assert run.verify().filter("NOT passed").df()["test"].tolist() == ["jaccard"]
+    assert failed_checks(db, run) == ["jaccard"]
 
 
 def test_each_row_of_weights_gives_a_set_with_the_papers_scores(db):

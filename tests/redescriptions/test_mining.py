@@ -230,6 +230,7 @@ def test_nothing_found_says_why(db):
     assert (run.n_patterns, run.metrics["padded_score"], run.metrics["total_score"]) == (0, 1, None)
     assert "min_jaccard" in run.notes[0]
     assert run.validate_redescriptions(mixed(1)).fetchall() == []
+    assert run.predict().df().pattern.isna().all()
 
 
 def test_a_share_of_the_rows_is_exact(db):

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -69,3 +70,12 @@ def test_validation_names_a_column_that_is_missing(db):
     run = db.mine_redescriptions(mixed(), **QUICK)
     with pytest.raises(SqlmineError, match="no column 'a_size'"):
         run.validate_redescriptions(mixed(1).drop(columns="a_size"))
+
+
+def test_predict_names_the_first_redescription_that_holds(db):
+    run = db.mine_redescriptions(mixed(), **QUICK)
+    db.load("later", mixed(1))
+    holds = np.array([(values == 1).all(0) for values in truths(db, run, "later").values()])
+    expected = np.where(holds.any(0), holds.argmax(0) + 1, 0)
+    assert db.predict(run.name, "later").df().pattern.fillna(0).tolist() == expected.tolist()
+    assert len(set(expected)) > 5

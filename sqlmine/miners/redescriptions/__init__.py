@@ -3,7 +3,7 @@
 from sqlmine.core.calls import Miner
 from sqlmine.core.workspace import Workspace
 from sqlmine.miners.redescriptions.options import RedescriptionOptions
-from sqlmine.miners.redescriptions.scoring import score_redescription, validate_redescriptions
+from sqlmine.miners.redescriptions.scoring import predict, score_redescription, validate_redescriptions
 
 
 def mine(work: Workspace, options: RedescriptionOptions) -> None:
@@ -13,4 +13,6 @@ def mine(work: Workspace, options: RedescriptionOptions) -> None:
     run_stages(work, options)
 
 
-MINER = Miner(mine, main="redescriptions", calls=(score_redescription, validate_redescriptions))
+MINER = Miner(
+    mine, main="redescriptions", predict=predict, calls=(score_redescription, validate_redescriptions)
+)

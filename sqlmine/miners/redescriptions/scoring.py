@@ -3,10 +3,11 @@
 import duckdb
 import pyarrow as pa
 
-from sqlmine.core.calls import call
+from sqlmine.core.calls import PREDICTION_COLUMNS, call
 from sqlmine.core.entities import Entities, read_entities
 from sqlmine.core.new_rows import read_new_rows
-from sqlmine.core.runs import open_run
+from sqlmine.core.options import NewRowsOptions
+from sqlmine.core.runs import RunRecord, open_run
 from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -44,17 +45,27 @@ def score_redescription(work: Workspace, options: ScoreOptions) -> pa.Table:
 def validate_redescriptions(work: Workspace, options: ValidationOptions) -> pa.Table:
     """Measure a run's redescriptions on other rows. One is confirmed if all its views agree beyond chance."""
     run = open_run(work, options.run, "redescriptions")
-    tables = open_views(
-        work,
-        options.source,
-        options.id or run.id_column,
-        run.parameters["holdout_by"],
-        run.parameters["exclude"],
-    )
-    entities = read_new_rows(work, run, options.model_copy(update={"source": tables.source}))
-    stored = [list(map(Sql, queries)) for (queries,) in work.fetch("stored_queries")]
-    measure(work, entities, stored, run.parameters["missing"])
+    entities = read_new_views(work, run, options)
+    measure(work, entities, stored_queries(work), run.parameters["missing"])
     return work.arrow("validation")
+
+
+@call(**PREDICTION_COLUMNS)
+def predict(work: Workspace, options: NewRowsOptions) -> pa.Table:
+    """For each row, the first redescription whose queries all hold. There is no class to predict."""
+    read_new_views(work, open_run(work, options.run, "redescriptions"), options)
+    return work.arrow("predict", redescriptions=stored_queries(work))
+
+
+def read_new_views(work: Workspace, run: RunRecord, options: NewRowsOptions) -> Entities:
+    """As `read_new_rows`, from one table or from several to join."""
+    given, shared = options.source, (run.parameters["holdout_by"], run.parameters["exclude"])
+    tables = open_views(work, run.source if given is None else given, options.id or run.id_column, *shared)
+    return read_new_rows(work, run, options.model_copy(update={"source": tables.source}))
+
+
+def stored_queries(work: Workspace) -> list[list[Sql]]:
+    return [list(map(Sql, queries)) for (queries,) in work.fetch("stored_queries")]
 
 
 def checked_query(work: Workspace, query: str) -> Sql:

@@ -10,8 +10,9 @@
 regexp_full_match({{ cell | sql }}, {{ pattern }})
 {%- endmacro %}
 
+{# DuckDB plans an IN list in each of thousands of columns very slowly. #}
 {% macro is_declared_missing(cell, markers) -%}
-{{ cell | sql }} IN (''{% for marker in markers %}, {{ marker | trim }}{% endfor %})
+({{ cell | sql }} = ''{% for marker in markers %} OR {{ cell | sql }} = {{ marker | trim }}{% endfor %})
 {%- endmacro %}
 
 {# These mean nothing among numbers or dates. Among words, NA and None may be real values. #}
@@ -63,19 +64,18 @@ coalesce(
 
 {% macro value(column, markers) -%}
 {% set cell = column.key %}
-{% if column.kind is none %}
-{{ cell | sql }}
-{%- else %}
-CASE WHEN NOT {{ is_declared_missing(cell, markers) | sql }} THEN
+{% set is_marked = "declared_missing" in column.shapes %}
+{% if is_marked %}CASE WHEN NOT {{ is_declared_missing(cell, markers) | sql }} THEN {% endif %}
 {% if column.kind == "numeric" %}
-    {{ number(cell, column) | sql }}
+{{ number(cell, column) | sql }}
 {% elif column.kind == "date" %}
-    {{ moment(cell, column.date_formats) | sql }}::{{ column.sql_type | sql }}
+{{ moment(cell, column.date_formats) | sql }}::{{ column.sql_type | sql }}
 {% elif column.kind == "boolean" %}
-    TRY_CAST({{ cell | sql }} AS BOOLEAN)
+TRY_CAST({{ cell | sql }} AS BOOLEAN)
+{% elif column.kind == "categorical" %}
+{{ text("nullif(" ~ cell ~ ", '')" if "empty" in column.shapes else cell) | sql }}
 {% else %}
-    {{ text(cell) | sql }}
+{{ cell | sql }}
 {% endif %}
-END
-{%- endif %}
+{% if is_marked %}END{% endif %}
 {%- endmacro %}

@@ -11,12 +11,13 @@ WITH shaped AS (
     SELECT *, CASE
         WHEN value = '' THEN 'empty'
         WHEN {{ is_declared_missing("value", file_missing) | sql }} THEN 'declared_missing'
-        WHEN {{ has("[-+]?(0|[1-9]\\d{0,14})(\\.00?)?") | sql }} THEN 'integer'
+        WHEN {{ has("-?(0|[1-9]\\d{0,14})(\\.00?)?") | sql }} THEN 'integer'
         WHEN {{ has("[-+]?" ~ LEAD ~ "\\.\\d{3}") | sql }} THEN 'point_or_group'
         WHEN {{ is_number("value") | sql }} THEN CASE
             WHEN contains(value, '.') THEN 'point'
             WHEN NOT {{ has("[-+]?\\d+") | sql }} THEN 'any_mark'  -- 1e5, inf
             WHEN TRY_CAST(value AS BIGINT) IS NULL THEN 'huge_integer'
+            WHEN {{ has("\\+\\d{8,}") | sql }} THEN 'code'  -- A telephone number.
             ELSE 'integer'
         END
         WHEN {{ has(ISO_TIME ~ "(" ~ ZONE ~ ")?") | sql }} THEN 'iso_date'
@@ -31,6 +32,7 @@ WITH shaped AS (
         WHEN {{ has(SIGN ~ LEAD ~ ",\\d{3}") | sql }} THEN 'comma_or_group'
         WHEN {{ has(SIGN ~ "(\\d*|" ~ LEAD ~ "((\\.|" ~ SPACE ~ ")\\d{3})+),\\d+" ~ EXPONENT) | sql }} THEN 'comma'
         WHEN {{ has(SIGN ~ LEAD ~ "((,\\d\\d)*(,\\d{3})+)") | sql }} THEN 'comma_groups'
+        WHEN {{ has(LEAD ~ "(\\.(1\\d\\d|2[0-5]\\d)){3}") | sql }} THEN 'word'  -- An IP address.
         WHEN {{ has(SIGN ~ LEAD ~ "(\\.\\d{3}){2,}") | sql }} THEN 'point_groups'
         WHEN {{ has("−\\d{1,15}|" ~ SIGN ~ LEAD ~ "(" ~ SPACE ~ "\\d{3}){1,4}") | sql }} THEN 'dressed_integer'
         WHEN {{ has(SIGN ~ "(\\d+|" ~ LEAD ~ "(,\\d\\d)*((,|" ~ SPACE ~ ")\\d{3})+)\\.\\d+" ~ EXPONENT) | sql }} THEN 'dressed_point'

@@ -72,7 +72,7 @@ def read_file(work: Workspace, path: Path, options: FileOptions | None = None) -
         advice = f" {lead} {failure.setting}." if failure.setting else ""
         stop = "" if failure.problem.endswith((".", "?")) else "."
         raise SqlmineError(f"Cannot read {path.name}: {failure.problem}{stop}{advice}") from None
-    except (OSError, EOFError, zlib.error) as failure:
+    except (OSError, EOFError, UnicodeError, zlib.error) as failure:
         raise SqlmineError(f"Cannot read {path.name}: {failure}.") from None
 
 

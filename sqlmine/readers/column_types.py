@@ -36,6 +36,8 @@ def typed_rows(
     if texts:
         find_shapes(file, texts)
     for column in texts:
+        if column.asked == "numeric" and column.present and column.present <= {"truth", *DATES}:
+            column.asked = None  # The miners take these for numbers as they are.
         column.kind = column.asked or natural_kind(file, column)
         column.sql_type = "BOOLEAN" if column.kind == "boolean" else "VARCHAR"
     read_numbers(file, [column for column in texts if column.kind == "numeric"], point_is_decimal)

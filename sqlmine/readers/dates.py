@@ -43,7 +43,8 @@ def read_dates(file: File, columns: list[Column]) -> None:
 
 def candidates(file: File, column: Column) -> list[list[str]]:
     if file.options.date_format:
-        return [file.options.date_format]
+        given = file.options.date_format
+        return [given + [date + time for date in given if ":" not in date for time in TIMES[1:]]]
     if "written_date" not in column.shapes:
         return [[]]
     # Each format that fails costs time, so those with as many marks as the first value are tried first.
@@ -68,9 +69,9 @@ def choose(column: Column, trials: list[Trial]) -> Trial:
         )
     if any(other.failures == best.failures and other.digest != best.digest for other in others):
         example = column.shapes["written_date"]
-        mark, time = "/" if "/" in example.first_value else "-", TIMES[example.first_value.count(":")]
+        mark = "/" if "/" in example.first_value else "-"
         raise UnreadableError(
             f"in the column {column.name!r}, {example} may have the day or the month first",
-            f"date_format := '%d{mark}%m{mark}%Y{time}' or '%m{mark}%d{mark}%Y{time}'",
+            f"date_format := '%d{mark}%m{mark}%Y' or '%m{mark}%d{mark}%Y'",
         )
     return best

@@ -72,10 +72,18 @@ def likeliest_delimiter(head: str, quote: str) -> str:
     best = max(shares, key=shares.__getitem__)
     if shares[best] > 0.2:
         return best
-    words = first_rows(head, " ", quote)
-    is_spaced = usual_width(words)[1] > 0.9 and all(any(map(VALUE.fullmatch, row)) for row in words[1:])
     # A file of one column is parsed with a delimiter that it does not hold.
-    return " " if is_spaced and words[1:] else min(DELIMITERS, key=head.count)
+    return " " if is_spaced(first_rows(head, " ", quote)) else min(DELIMITERS, key=head.count)
+
+
+def is_spaced(rows: list[list[str]]) -> bool:
+    """Whether spaces part columns of numbers, and not the words of one column."""
+    body = rows[1:]
+    return (
+        usual_width(body)[1] > 0.9
+        and len(rows[0]) > 1
+        and all(any(map(VALUE.fullmatch, row)) for row in body)
+    )
 
 
 def parse(text: str, delimiter: str, quote: str, width: int) -> tuple[Grid, list[Row]]:

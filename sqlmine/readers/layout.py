@@ -59,21 +59,33 @@ def drop_asked_rows(file: File, grid: Grid) -> Grid:
 
 
 def drop_titles(file: File, grid: Grid) -> Grid:
-    """Leave out comments and mostly empty rows, if a row of names follows them."""
+    """Leave out what stands above the table, if a row of names clearly follows it."""
     head = grid.rows(0, HEAD_ROWS)
     width = max(len(row.filled) for row in head)
-    titles = list(takewhile(lambda row: is_title(row, width), head))
+    titles = preamble(head, width) or list(takewhile(lambda row: is_title(row, width), head))
     if not titles or len(titles) == len(head):
         return grid
     first, *rest = head[len(titles) :]
-    if not is_header(first, rest):
+    # Above words alone, a short row may as well be a small basket.
+    stand_apart = first.number > titles[-1].number + 1 or all(len(row.filled) == 1 for row in titles)
+    if not (names_values(first, rest) or (stand_apart and is_header(first, rest))):
         raise UnreadableError(
             f"row {titles[0].number} ({shown(titles[0].filled[0])}) has fewer cells than the rows below it",
-            f"skip := {first.number - 1} if the table starts in row {first.number}, or else skip := 0 "
-            "or the right delimiter",
+            f"skip := {first.number - 1} if the table starts in row {first.number}, or else skip := 0, "
+            "another delimiter, or format := 'fimi' for baskets",
         )
     file.note(f"left out {counted(len(titles), 'row')} above the header, from {shown(titles[0].filled[0])}")
     return grid.below(titles[-1].number)
+
+
+def preamble(head: list[Row], width: int) -> list[Row]:
+    """Rows with gaps, such as an export's details, that an empty row parts from a full row of words."""
+    above = list(takewhile(lambda row: len(row.filled) < width, head))
+    first, *rest = head[len(above) :]
+    is_apart = bool(above) and first.number > above[-1].number + 1
+    return (
+        above if is_apart and names_values(first, rest) and not any(map(VALUE.fullmatch, first.cells)) else []
+    )
 
 
 def is_title(row: Row, width: int) -> bool:

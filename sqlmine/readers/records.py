@@ -65,7 +65,8 @@ def unwrapped(file: File, wrapper: dict[str, Any]) -> list[Any]:
     if len(arrays) == 1:
         file.note(f"read the records under {arrays[0]!r}")
         return list(wrapper[arrays[0]])
-    if arrays or all(isinstance(value, list | dict) for value in wrapper.values()):
+    has_matrix = any(isinstance(value, list) and list in map(type, value) for value in wrapper.values())
+    if arrays or has_matrix or all(isinstance(value, list | dict) for value in wrapper.values()):
         raise UnreadableError(
             "it is one object of columns or tables; save it as an array with one object a row"
         )

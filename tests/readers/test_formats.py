@@ -35,6 +35,7 @@ def test_json(load, name, content):
         ('{"a": 1}\n{"a": 2,}', "line 2 is not JSON"),
         ("[[1, 2]]", "record 1 is not an object"),
         ('{"a": {"0": 1}, "b": {"0": 2}}', "one object of columns"),
+        ('{"columns": ["a"], "data": [[1]], "n": 1}', "one object of columns"),
         ("[]", "no records"),
     ],
 )

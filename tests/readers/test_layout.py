@@ -33,6 +33,7 @@ SAVED = {
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "title": "Sales, 2024\n\n" + CLEAN,
     "padded title": "Sales,,,,\n,,,,\n" + CLEAN,
+    "export details": "Made,today,by,me,\n,,,,\n" + CLEAN,
     "comments": "# Exported today\n# by a, b, c\n" + CLEAN,
     "separator line": "sep=;\n" + GERMAN,
     "group names": "Who,,What,,\n" + CLEAN,
@@ -115,6 +116,11 @@ def test_words_that_recur_are_not_taken_for_a_header(load):
         load("y,n,left\nn,n,right\ny,y,left\n")
 
 
+def test_small_baskets_are_not_taken_for_titles(load):
+    with pytest.raises(SqlmineError, match="format := 'fimi'"):
+        load("milk,bread,,\nrice,oil,jam,egg\nrye,tea,,\n")
+
+
 def test_names_are_filled_and_different(load):
     table = load(',a,A,a_2,"it\'s ""x""",c1,2020\n0,1,2,3,4,5,6\n')
     assert table.names == ["column1", "a", "A_3", "a_2", 'it\'s "x"', "c1", "2020"]
@@ -125,6 +131,7 @@ def test_small_files(load):
     assert load("a,b\n").names == ["a", "b"]
     assert load("a,b").rows == []
     assert load("full name\nAl Lee\nBo Ek\n").last == ["Al Lee", "Bo Ek"]
+    assert load("street\n" + "12 Main St\n" * 20).last == ["12 Main St"] * 20
     assert load("x\n1,5\n2,25\n", delimiter=";").last == [1.5, 2.25]
     for content in ("", "\n\n", "\ufeff", ",,\n"):
         with pytest.raises(SqlmineError, match=r"is empty|no rows"):

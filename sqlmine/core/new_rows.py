@@ -8,6 +8,8 @@ from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 
+LABELS = ("VARCHAR", "categorical")
+
 
 def open_new_source(work: Workspace, run: RunRecord, options: NewRowsOptions) -> Source:
     return open_source(work, run.source if options.source is None else options.source)
@@ -20,10 +22,13 @@ def read_new_rows(
 
     The source needs the columns that the run's conditions test or, with `every_column`, all that it mined.
     """
+    used = work.fetch("core/used_columns", every_column=every_column)
+    # In a few new rows, labels such as 1.50 and NA could pass for a number and a gap.
+    work.names["file_types"] = {name: kind for name, mined, kind in used if (mined, kind) == LABELS}
     source = open_new_source(work, run, options)
     entities = read_entities(work, source, options.id or source.find(run.id_column))
     casts = {}
-    for name, mined_type, read_as in work.fetch("core/used_columns", every_column=every_column):
+    for name, mined_type, read_as in used:
         column = source.column(name, f"the run {run.name!r} needs it")
         if wanted := comparable_type(source.columns[column], mined_type, read_as):
             casts[column] = wanted

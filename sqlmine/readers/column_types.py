@@ -48,12 +48,12 @@ def typed_rows(
 
 
 def asked_kinds(file: File, names: dict[str, str]) -> dict[str, ColumnKind]:
-    """From `load`'s option, or else from that of the mining call, whose names may be of another source."""
+    """From `load`'s option, or else from the run being applied or mined, which may have other sources too."""
     keys = {name.lower(): key for key, name in names.items()}
     for name in file.options.types or {}:
         if name.lower() not in keys:
             raise UnreadableError(f"it has no column {name!r} (types).{suggestion(name, names.values())}")
-    asked = file.options.types or file.work.options.get("types") or {}
+    asked = file.options.types or file.work.names.get("file_types") or file.work.options.get("types") or {}
     return {keys[name.lower()]: kind for name, kind in asked.items() if name.lower() in keys}
 
 

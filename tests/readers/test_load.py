@@ -89,3 +89,13 @@ def test_a_mining_call_points_to_load(db, tmp_path):
     (tmp_path / "a.csv").write_bytes("name\nZoë\n".encode("cp1252"))
     with pytest.raises(SqlmineError, match="with load first, and set encoding"):
         db.mine_code_table(str(tmp_path / "a.csv"))
+
+
+def test_a_run_on_a_file_has_its_notes_and_reads_new_files_alike(db, tmp_path):
+    rows = "".join(f"{grade};{label}\n" for grade, label in [("1.50", "a"), ("NA", "b"), ("top", "c")] * 20)
+    (tmp_path / "old.csv").write_text("Grades\ngrade;class\n" + rows)
+    (tmp_path / "new.csv").write_text("grade\n1.50\nNA\n")
+    db.mine_pattern_pairs(str(tmp_path / "old.csv"), target="class", run="grades")
+    assert "from 'Grades' (old.csv)" in str(db.sql("FROM sqlmine.notes").fetchall())
+    predicted = db.predict("grades", str(tmp_path / "new.csv")).order("entity").select("prediction")
+    assert predicted.fetchall() == [("a",), ("b",)]

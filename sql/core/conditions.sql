@@ -83,7 +83,7 @@ SELECT
         ELSE value || if(or_missing, ' IS NULL', ' IS NOT NULL')
     END AS predicate,
     coalesce(
-        words || if(or_missing, ' or missing', ''),
+        words || if(or_missing, ' (or is missing)', ''),
         name || CASE WHEN takes_all = or_missing THEN if(or_missing, ' is anything', ' is nothing')
             ELSE if(or_missing, ' is missing', ' is known') END
     ) AS description,

@@ -1,10 +1,10 @@
 -- The conditions of both patterns of each pair, and the ranges into which they cut the columns.
 WITH literals AS (
-    SELECT pattern, unnest(if(is_main, ['support', 'spanned'], ['spanned'])) AS part, found_literals.*
+    SELECT pattern, unnest(CASE WHEN is_main THEN ['support', 'spanned'] ELSE ['spanned'] END) AS part, found_literals.*
     FROM {{ found_literals }} AS found_literals JOIN {{ pairs }} USING (found)
 ), starts AS (
     SELECT DISTINCT column_index, ordered, last_code,
-        unnest(if(ordered, [0, 1, low, least(high + 1, last_code + 1)], range(last_code + 1)))::INTEGER AS low
+        unnest(CASE WHEN ordered THEN [0, 1, low, high + 1] ELSE range(last_code + 1) END)::INTEGER AS low
     FROM {{ found_literals }} JOIN {{ columns }} USING (column_index)
 ), ranges AS (
     SELECT column_index, low,
@@ -20,5 +20,5 @@ GROUP BY pattern, part, column_index, negated, or_missing, CASE WHEN negated THE
 QUALIFY NOT negated OR bool_and(negated) OVER (PARTITION BY pattern, part, column_index)
 UNION ALL
 -- The last range of a column of categories is written as IS NOT NULL.
-SELECT NULL, kind, column_index, if(kind = 'other', 0, low), if(kind = 'other', 0, high), kind = 'other', kind = 'missing'
+SELECT NULL, kind, column_index, low * (kind <> 'other')::INTEGER, high * (kind <> 'other')::INTEGER, kind = 'other', kind = 'missing'
 FROM ranges

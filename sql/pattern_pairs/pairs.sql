@@ -1,35 +1,36 @@
 -- Count each pair's rows on its bitmaps, and number first those that are weighty, broad and pure.
-{% macro rows_where(test) -%}
-coalesce(bitstring_agg(position, 0, {{ population.bits - 1 }}) FILTER ({{ test | sql }}), bitstring('0', {{ population.bits }}))
-{%- endmacro %}
-WITH own AS (
-    SELECT class_index, class, {{ rows_where("NOT held_out") | sql }} AS own_rows
-        {% if population.held_out %}, {{ rows_where("held_out") | sql }} AS own_held_out{% endif +%}
+WITH class_rows AS MATERIALIZED (
+    SELECT class_index, class, held_out, bitstring_agg(position, 0, {{ population.bits - 1 }}) AS bitmap
     FROM {{ labels }}
-    WHERE class_index >= 0
-    GROUP BY class_index, class
+    GROUP BY class_index, class, held_out
 ), everyone AS (
-    SELECT {{ rows_where("NOT held_out") | sql }} AS mined, {{ rows_where("NOT held_out AND class IS NOT NULL") | sql }} AS labelled
-        {% if population.held_out %}, {{ rows_where("held_out AND class IS NOT NULL") | sql }} AS labelled_held_out{% endif +%}
-    FROM {{ labels }}
+    SELECT
+        bit_or(bitmap) FILTER (NOT held_out) AS mined,
+        bit_or(bitmap) FILTER (NOT held_out AND class IS NOT NULL) AS labelled,
+        bit_or(bitmap) FILTER (held_out AND class IS NOT NULL) AS tested
+    FROM class_rows
+), own AS (
+    SELECT class_index, class, bit_or(bitmap) FILTER (NOT held_out) AS own_rows, bit_or(bitmap) FILTER (held_out) AS own_tested
+    FROM class_rows
+    GROUP BY class_index, class
 ), counted AS (
     SELECT
-        found, class_index, class, points,
-        prime::BIT AS prime_rows,
-        spanned::BIT AS spanned_rows,
+        found, class_index, class, points, prime_rows, spanned_rows,
         bit_count(prime_rows & mined) AS prime_size,
         bit_count(spanned_rows & mined) AS spanned_size,
         bit_count(prime_rows & own_rows) AS coverage,
-        bit_count(prime_rows & labelled) - coverage AS errors,
-        bit_count(spanned_rows & labelled) - coverage AS spanned_errors,
-    {% if population.held_out %}
-        bit_count(prime_rows & own_held_out) AS holdout_coverage,
-        bit_count(prime_rows & labelled_held_out) - holdout_coverage AS holdout_errors
-    {% else %}
-        NULL::BIGINT AS holdout_coverage,
-        NULL::BIGINT AS holdout_errors
-    {% endif %}
-    FROM {{ found_pairs }} JOIN own USING (class_index), everyone
+        bit_count(prime_rows & labelled) AS prime_labelled,
+        bit_count(spanned_rows & labelled) AS spanned_labelled,
+        bit_count(prime_rows & tested) AS prime_tested,
+        coalesce(bit_count(prime_rows & own_tested), 0) AS own_tested
+    FROM (SELECT found, class_index, points, prime::BIT AS prime_rows, spanned::BIT AS spanned_rows FROM {{ found_pairs }})
+    JOIN own USING (class_index), everyone
 )
-SELECT row_number() OVER (ORDER BY points * coverage * (coverage / (coverage + errors)) DESC, class_index, found)::INTEGER AS pattern, *
+SELECT
+    row_number() OVER (ORDER BY points * (coverage / prime_labelled) * coverage DESC, class_index, found)::INTEGER AS pattern,
+    found, class, points, prime_rows, spanned_rows, prime_size, spanned_size, coverage,
+    prime_labelled - coverage AS errors,
+    spanned_labelled - coverage AS spanned_errors,
+    CASE WHEN prime_tested IS NOT NULL THEN own_tested END AS holdout_coverage,
+    prime_tested - own_tested AS holdout_errors
 FROM counted

@@ -6,13 +6,19 @@ from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import is_subset
 from sqlmine.udfs.jit import kernel, lean
 from sqlmine.udfs.pattern_pairs.problem import Problem
+from sqlmine.udfs.pattern_pairs.settings import UNLIMITED
 from sqlmine.udfs.pattern_pairs.terms import implies
 from sqlmine.udfs.pattern_pairs.weights import Patterns
+
+NEARLY_ALL = 0.95  # A literal true of more rows than this is not worth one of a few places.
 
 
 def span(problem: Problem, patterns: Patterns, columns: Int32s, max_clarifying: int) -> Flags:
     """Each term with its clarifying literals. Those that rule out the most rows come first."""
-    narrowest_first = np.argsort(np.bitwise_count(problem.bitmaps).sum(axis=1), kind="stable")
+    shares = np.bitwise_count(problem.bitmaps).sum(axis=1) / len(problem.labels)
+    narrowest_first = np.argsort(shares, kind="stable")
+    if max_clarifying < UNLIMITED:
+        narrowest_first = narrowest_first[: np.count_nonzero(shares <= NEARLY_ALL)]
     spanned = patterns.terms.copy()
     clarify(problem, patterns, columns, narrowest_first, max_clarifying, spanned)
     return spanned

@@ -21,8 +21,11 @@ def mine(work: Workspace, options: PairOptions) -> None:
     work.search("search", find_pairs, rises_with=monotone_classes(source, columns, classes, options))
     work.stage("pairs")
     describe_conditions(work, work.define("merged_literals"))
-    if not work.fetch("count_pairs")[0][0]:
+    [(n_pairs, n_tested)] = work.fetch("totals")
+    if not n_pairs:
         work.notes.append(why_none(work))
+    elif not n_tested:
+        work.notes.append("The search was stopped before its cross-validation: probabilities are not calibrated.")
 
 
 def why_none(work: Workspace) -> str:

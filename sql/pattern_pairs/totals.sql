@@ -1,0 +1,1 @@
+SELECT (SELECT count(*) FROM {{ pairs }}), sum(tested) FROM {{ found_levels }}

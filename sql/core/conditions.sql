@@ -34,20 +34,26 @@ WITH bounded AS (
         negated AND NOT flips AS negated
     )
     FROM (SELECT *, negated AND (lower_edge IS NULL) <> (upper_edge IS NULL) AS flips FROM bounded)
-), terms AS (
+), cast_values AS (
+    -- Each step is a query of its own, because DuckDB plans an alias anew wherever the same query uses it.
     SELECT *,
-        '"' || replace(name, '"', '""') || '"' AS quoted,
         CASE
             WHEN style = 'collated' THEN 'decode(encode(' || quoted || '))'
             WHEN read_as = 'categorical' AND style NOT IN ('text', 'integer', 'boolean') THEN 'CAST(' || quoted || ' AS VARCHAR)'
             WHEN style = 'cast' THEN 'CAST(' || quoted || ' AS DOUBLE)'
             WHEN style = 'parsed' THEN 'TRY_CAST(' || quoted || ' AS DOUBLE)'
             ELSE quoted
-        END AS cast_value,
+        END AS cast_value
+    FROM (SELECT *, '"' || replace(name, '"', '""') || '"' AS quoted FROM one_sided)
+), shown AS (
+    SELECT *,
         -- DuckDB sorts NaN above every number, but here it is a missing value.
         if(has_nan, 'nullif(' || cast_value || ', CAST(''NaN'' AS DOUBLE))', cast_value) AS value,
         {{ shown("lower_edge") | sql }} AS lower_shown,
-        {{ shown("upper_edge") | sql }} AS upper_shown,
+        {{ shown("upper_edge") | sql }} AS upper_shown
+    FROM cast_values
+), terms AS (
+    SELECT *,
         value || ' >= ' || {{ literal("lower_shown") | sql }} AS from_lower,
         value || ' < ' || {{ literal("upper_shown") | sql }} AS under_upper,
         CASE
@@ -56,7 +62,7 @@ WITH bounded AS (
             ELSE '''' || replace(category, '''', '''''') || ''''
         END AS category_literal,
         (low = 0) = negated AS takes_all
-    FROM one_sided
+    FROM shown
 ), phrased AS (
     SELECT *,
         CASE

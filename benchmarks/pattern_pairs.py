@@ -175,8 +175,8 @@ def against_forest(data):
             "Classes": table["class"].nunique(),
             "Pairs": run.n_patterns,
             "Main conditions a pair": f"{conditions / run.n_patterns:.1f}",
-            "% true": accuracy(data, name),
-            "Random forest": FOREST[name],
+            "% true": f"{accuracy(data, name):.1f}",
+            "Random forest": f"{FOREST[name]:.1f}",
         }
 
 
@@ -218,12 +218,11 @@ def levels(data):
         with connected(frame(data, name)) as db:
             run = db.mine_pattern_pairs("data", target="class", **PAPERS_METHOD)
             found = run.pattern_pair_levels.filter("mode = 'pairs'").df().set_index("level")
-        shares = found.tested / found.tested.sum()
         cells = {
-            f"Level {level}": f"{shares[level]:.0%}, {right:.0%} right" if shares[level] else "none"
+            f"Level {level}": f"{found.tested[level]} ({right:.0%})" if found.tested[level] else "0"
             for level, right in found.accuracy[:5].items()
         }
-        yield {"Set": name, **cells, "Level 6": f"{shares[6]:.0%}"}
+        yield {"Set": name, **cells, "Level 6": found.tested[6]}
 
 
 @section

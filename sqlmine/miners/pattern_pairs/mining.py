@@ -25,7 +25,9 @@ def mine(work: Workspace, options: PairOptions) -> None:
     if not n_pairs:
         work.notes.append(why_none(work))
     elif not n_tested:
-        work.notes.append("The search was stopped before its cross-validation: probabilities are not calibrated.")
+        work.notes.append(
+            "The search was stopped before its cross-validation: probabilities are not calibrated."
+        )
 
 
 def why_none(work: Workspace) -> str:

@@ -1,6 +1,8 @@
 """The search (the paper's SQS-Search): rounds of estimating candidates, trying them, and pruning."""
 
 import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ import numpy as np
 from sqlmine.udfs.arrays import Floats, Int64s
 from sqlmine.udfs.episodes.candidates import CODE, GAPS, OTHER, SAVING, SLOT, USAGE, estimate_for, list_uses
 from sqlmine.udfs.episodes.cover import NONE, Windows, new_cover, no_windows
-from sqlmine.udfs.episodes.ledger import Word, new_ledger, spelling
-from sqlmine.udfs.episodes.text import Text
+from sqlmine.udfs.episodes.ledger import ALL_USES, Word, new_ledger
+from sqlmine.udfs.episodes.substrings import LENGTHS, recurring_runs
+from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text
 from sqlmine.udfs.episodes.trials import TOLERANCE, Model, add_candidates, prune, restore
 from sqlmine.udfs.job import Job
 
@@ -27,6 +30,12 @@ class Summary(NamedTuple):
     bits: float  # Without `fixed_bits`.
 
 
+class Candidate(NamedTuple):
+    word: Word
+    parts: tuple[int, int]  # Two codes whose uses it would take.
+    guess: tuple[float, float]  # Its usage and gaps.
+
+
 def build(text: Text, words: list[Word], windows: Windows) -> Summary:
     ledger = new_ledger(text, words)
     model = Model(
@@ -40,38 +49,52 @@ def no_episodes(text: Text) -> Summary:
 
 
 def search(job: Job, standard: Summary) -> Summary:
-    best, progress = standard, math.inf
-    while progress > max(TOLERANCE, LEAST_PROGRESS * (standard.bits - best.bits)) and not job.should_stop():
-        best, previous = next_round(job, best), best
-        progress = previous.bits - best.bits
+    """Join codes while that makes progress; then try recurring runs, and go on if they make some."""
+    best, propose = standard, joins
+    while not job.should_stop():
+        best, previous = next_round(job, best, propose(job, best)), best
+        if previous.bits - best.bits > max(TOLERANCE, LEAST_PROGRESS * (standard.bits - best.bits)):
+            propose = joins
+        elif propose is joins:
+            propose = runs
+        else:
+            break
     return best
 
 
-def next_round(job: Job, summary: Summary) -> Summary:
-    words, table = rank_candidates(job, summary)
-    if job.should_stop():
+def next_round(job: Job, summary: Summary, candidates: Iterable[Candidate]) -> Summary:
+    """Try each new word once, in the order given, and prune."""
+    known, new = set(summary.words), dict[Word, Candidate]()
+    for candidate in candidates:
+        if candidate.word not in known:
+            new.setdefault(candidate.word, candidate)
+    if not new or job.should_stop():
         return summary
-    words, model, _ = build(summary.model.text, summary.words + words, summary.model.cover.kept)
-    parts, guesses = table.take([CODE, OTHER], axis=1).astype(np.int64), table.take([USAGE, GAPS], axis=1)
-    job.run(add_candidates, model, parts, guesses, job.stop)
+    words, model, _ = build(summary.model.text, [*summary.words, *new], summary.model.cover.kept)
+    _, parts, guesses = zip(*new.values(), strict=True)
+    job.run(add_candidates, model, np.array(parts), np.array(guesses, float), job.stop)
     job.run(prune, model, least_used_first(model), 0.0, job.stop)
     return without_unused(words, model)
 
 
-def rank_candidates(job: Job, summary: Summary) -> tuple[list[Word], Floats]:
-    """The new words that are worth trying, best first, and their rows of the table of candidates."""
+def joins(job: Job, summary: Summary) -> Iterator[Candidate]:
     text, ledger, cover, _ = summary.model
     uses, codes = list_uses(text, ledger, cover.windows, cover.owner), np.flatnonzero(ledger.usage > 1)
     tasks = min(len(text.events) // PLACES_A_TASK + 1, MOST_TASKS)
     table = np.concatenate(job.map(estimate_for, uses, [codes[task::tasks].copy() for task in range(tasks)]))
-    table = table[np.argsort(-table[:, SAVING], kind="stable")]
-    known, rows = set(summary.words), dict[Word, int]()
-    for row, (code, slot, other) in enumerate(table[:, [CODE, SLOT, OTHER]].astype(int).tolist()):
-        outer = ledger.letters[spelling(ledger, code)].tolist()
-        word = (*outer[:slot], *ledger.letters[spelling(ledger, other)].tolist(), *outer[slot:])
-        if word not in known:
-            rows.setdefault(word, row)
-    return list(rows), table[list(rows.values())]
+    spelled = [*((event,) for event in range(ledger.alphabet)), *summary.words]
+    for row in table[np.argsort(-table[:, SAVING], kind="stable")].tolist():
+        code, slot, other = int(row[CODE]), int(row[SLOT]), int(row[OTHER])
+        word = spelled[code][:slot] + spelled[other] + spelled[code][slot:]
+        yield Candidate(word, (code, other), (row[USAGE], row[GAPS]))
+
+
+def runs(job: Job, summary: Summary) -> Iterator[Candidate]:
+    text, ledger, cover, _ = summary.model
+    uncovered = np.where(cover.owner == NOWHERE, text.events, BORDER)
+    code_bits = math.log2(ledger.counts[ALL_USES]) - ledger.log_usage
+    for _, count, word in sorted(chain(*job.map(recurring_runs, (uncovered, code_bits), LENGTHS)), reverse=True):
+        yield Candidate(word, (word[0], word[-1]), (count, 0))
 
 
 def least_used_first(model: Model) -> Int64s:

@@ -35,6 +35,7 @@ class Tiers(NamedTuple):
 
 class Events(NamedTuple):
     steps: int
+    header_bits: float
     alphabet: int
     offsets: Int64s  # Step s has the events codes[offsets[s]:offsets[s + 1]].
     codes: Int32s
@@ -46,9 +47,6 @@ class Events(NamedTuple):
         """The same sequence with scratch of its own, as each task needs."""
         return self._replace(window=new_window(self.steps, self.alphabet), tiers=new_tiers(self.alphabet))
 
-    def header_bits(self) -> float:
-        return universal_bits(self.steps) + universal_bits(self.alphabet)
-
 
 def event_series(steps: int, at_steps: Int32s, codes: Int32s) -> Events:
     """From distinct (step, event) pairs in any order."""
@@ -56,7 +54,8 @@ def event_series(steps: int, at_steps: Int32s, codes: Int32s) -> Events:
     offsets = np.append(0, np.bincount(at_steps, minlength=steps).cumsum())
     log_factorials = np.append(0, np.log2(np.arange(1, alphabet + 1)).cumsum())
     scratch = new_window(steps, alphabet), new_tiers(alphabet)
-    return Events(steps, alphabet, offsets, codes[np.argsort(at_steps)], log_factorials, *scratch)
+    header_bits = universal_bits(steps) + universal_bits(alphabet)
+    return Events(steps, header_bits, alphabet, offsets, codes[np.argsort(at_steps)], log_factorials, *scratch)
 
 
 def new_window(steps: int, alphabet: int) -> Window:

@@ -22,10 +22,12 @@ TOLERANCE = 1e-6  # In bits.
 class Segmentation(NamedTuple):
     cuts: Int64s
     bits: Floats  # By segment.
+    total_bits: float
 
 
 def segmentation(series: Series, cuts: Int64s) -> Segmentation:
-    return Segmentation(cuts, bits_between(series, cuts))
+    bits = bits_between(series, cuts)
+    return Segmentation(cuts, bits, series.header_bits + bits.sum())
 
 
 def one_segment(series: Series) -> Segmentation:
@@ -85,4 +87,4 @@ def improve(job: Job, series: Series, best: Segmentation, offered: Int64s, reach
     while reach < len(candidates) > len(cuts):  # A cut may be there only because the reach ran out.
         candidates, cuts = cuts, job.run(choose_cuts, series, cuts, reach, job.stop)
     found = segmentation(series, cuts)
-    return found if found.bits.sum() < best.bits.sum() - TOLERANCE else best
+    return found if found.total_bits < best.total_bits - TOLERANCE else best

@@ -16,24 +16,24 @@ MOST_UNITS = 2**20  # In the range of the values, so that sums of squares are ex
 # From a spread of half a unit up, the bell curve's sum over whole numbers is under this times the spread.
 BELL_AREA = 1.015 * math.sqrt(2 * math.pi)
 ROUNDING_BITS = 2.0  # The most that is lost by moving the level and the spread to their grids.
-HEADER_BITS = 128.0  # The lowest value and the resolution, as doubles.
+SCALE_BITS = 129.0  # The lowest value and the resolution as doubles, and which code for noise follows.
+BIT = 2.0**20  # The units of `Values.extra_bits`.
 
 
 class Values(NamedTuple):
     steps: int
-    span: float  # From the lowest value to the highest, and at least 1.
-    least_spread: float  # Half the smallest difference of values. Any less would reward chance repeats.
+    header_bits: float
+    span: float  # No two levels differ by more, and no spread is more.
+    least_spread: float
     spread_range: float  # The natural log of span / least_spread.
-    counts: Int64s  # These three are totals over the steps before each.
+    # Totals over the steps before each, in whole numbers so that the order of the rows cannot matter.
+    counts: Int64s
     sums: Int64s
     squares: Int64s
+    extra_bits: Int64s  # What values cost whichever segment they are in.
 
     def private(self) -> "Values":
         return self
-
-    def header_bits(self) -> float:
-        numbers = self.steps, int(self.span), int(2 * self.least_spread)
-        return HEADER_BITS + sum(map(universal_bits, numbers))
 
 
 def in_units(values: Floats) -> tuple[Int64s, float]:
@@ -47,15 +47,26 @@ def in_units(values: Floats) -> tuple[Int64s, float]:
     return units // common, finest * common
 
 
-def value_series(steps: int, at_steps: Int32s, units: Int64s) -> Values:
+def normal_series(steps: int, at_steps: Int32s, units: Int64s) -> Values:
     """From (step, value) pairs in any order. A step may have several values, or none."""
     span = max(int(units.max()), 1)
-    least_spread = int(np.diff(np.flatnonzero(np.bincount(units))).min(initial=span)) / 2
-    centred = units - span // 2
-    totals = np.zeros((3, steps + 1), np.int64)
-    for power, total in enumerate(totals):
-        np.add.at(total, at_steps + 1, centred**power)
-    return Values(steps, float(span), least_spread, math.log(span / least_spread), *totals.cumsum(axis=1))
+    # A spread under half the smallest difference of values would reward chance repeats.
+    closest = int(np.diff(np.flatnonzero(np.bincount(units))).min(initial=span))
+    header_bits, centred = scale_bits(steps, units) + universal_bits(closest), units - span // 2
+    totals = running_totals(steps, at_steps, centred, centred**2, 0)
+    return Values(steps, header_bits, float(span), closest / 2, math.log(2 * span / closest), *totals)
+
+
+def scale_bits(steps: int, units: Int64s) -> float:
+    return SCALE_BITS + universal_bits(steps) + universal_bits(int(units.max()) + 1)
+
+
+def running_totals(steps: int, at_steps: Int32s, *columns: Int64s | int) -> list[Int64s]:
+    """For each step, the number of rows before it, and the sum of each column over them."""
+    totals = np.zeros((len(columns) + 1, steps + 1), np.int64)
+    for total, column in zip(totals, (1, *columns), strict=True):
+        np.add.at(total[1:], at_steps, column)
+    return list(totals.cumsum(axis=1, out=totals))
 
 
 @lean
@@ -71,4 +82,5 @@ def value_bits(series: Values, start: int, end: int) -> float:
     spreads = 2.0 + fineness * series.spread_range
     levels = 2.0 + fineness * series.span / (2.0 * spread)
     error_bits = count * math.log2(BELL_AREA * spread) + squared_error / (2.0 * LOG_2 * spread * spread)
-    return math.log2(spreads * levels) + ROUNDING_BITS + error_bits
+    extra_bits = float(series.extra_bits[end] - series.extra_bits[start]) / BIT
+    return math.log2(spreads * levels) + ROUNDING_BITS + error_bits + extra_bits

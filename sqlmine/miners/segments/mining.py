@@ -13,7 +13,7 @@ MOST_VALUES = 30_000_000  # Sums of their squares fit in 64 bits.
 LARGEST_VALUE = 1e100
 LEAST_FILL = 0.05  # Times that fill less of their grid are taken for irregular ones.
 EXTREME = 1e4  # A range of this many times the middle half's leaves that half few units.
-BYTES_A_CELL = BYTES_A_STEP = 80
+BYTES_A_CELL = BYTES_A_STEP = 100
 
 
 def mine(work: Workspace, options: SegmentOptions) -> None:
@@ -73,6 +73,7 @@ def mine_values(work: Workspace, entities: Entities) -> None:
 
     plan_search(work, "value", entities.count, read_values(work, entities.source, work.options["value"]))
     work.search("search", segment_values)
+    [(work.options["noise"],)] = work.fetch("core/all_rows", table=work.names["chosen"])
     work.stage("placed")
     work.define("value_summaries", into="summaries")
 

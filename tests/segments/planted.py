@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
+EVENTS = {"event": "event", "order_by": "time"}
+VALUES = {"value": "value", "order_by": "time"}
 NOISES = {
     "normal": lambda random, steps: random.normal(size=steps),
     "uniform": lambda random, steps: random.random(steps),
     "counts": lambda random, steps: random.poisson(2, steps),
     "rare ones": lambda random, steps: (random.random(steps) < 0.05).astype(int),
+    "skewed": lambda random, steps: random.lognormal(size=steps),
+    "mostly zeros": lambda random, steps: random.exponential(size=steps) * (random.random(steps) < 0.3),
 }
 
 
@@ -32,7 +36,10 @@ def planted_events(seed, steps, segments, alphabet=20, rates=(0.5, 0.02)):
     lengths = planted_lengths(random, steps, segments)
     is_busy = random.permuted(np.tile(np.arange(alphabet) < alphabet // 4, (segments, 1)), axis=1)
     occurs = np.concatenate(
-        [random.random((n, alphabet)) < np.where(busy, *rates) for n, busy in zip(lengths, is_busy, strict=True)]
+        [
+            random.random((n, alphabet)) < np.where(busy, *rates)
+            for n, busy in zip(lengths, is_busy, strict=True)
+        ]
     )
     return event_table(occurs), lengths.cumsum() - lengths, is_busy
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s, Stop
 from sqlmine.udfs.code_lengths import times_log
-from sqlmine.udfs.episodes.cover import NONE, Windows
+from sqlmine.udfs.episodes.cover import NONE, Cover, Windows
 from sqlmine.udfs.episodes.ledger import ALL_USES, Ledger, episode_bits, length_of, spelling
-from sqlmine.udfs.episodes.text import BORDER, Text
+from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text, places_by_code
 from sqlmine.udfs.jit import kernel, lean, stopped
 
 SAVING, CODE, SLOT, OTHER, USAGE, GAPS = range(6)  # The columns of a table of candidates.
@@ -30,6 +30,7 @@ class Uses(NamedTuple):
     windows: Windows
     offsets: Int64s  # A code starts at starts[offsets[code]:offsets[code + 1]].
     starts: Int64s
+    reach: int  # The most gaps between two codes that are joined.
 
 
 class Tally(NamedTuple):
@@ -40,25 +41,24 @@ class Tally(NamedTuple):
 
     counts: Int32s
     gaps: Int64s
-    last_met: Int32s  # By other code: the start from which it was last met, or 0 if it has not been.
+    first_met: Int32s  # By other code: the first start from which it was met.
+    last_met: Int32s  # The last one, or 0 if it has not been met.
     met: Int64s  # Those codes, with their number in the last cell.
     bands: Int64s  # By distance.
 
 
-def list_uses(text: Text, ledger: Ledger, windows: Windows, owner: Int32s) -> Uses:
-    codes = np.where(owner < 0, text.events, windows.episode)
-    starts = np.argsort(codes, kind="stable")
-    return Uses(
-        text, ledger, windows, np.bincount(codes + 1, minlength=len(ledger.usage) + 1).cumsum(), starts
-    )
+def list_uses(text: Text, ledger: Ledger, cover: Cover, reach: int) -> Uses:
+    codes = np.where(cover.owner == NOWHERE, text.events, cover.windows.episode)
+    return Uses(text, ledger, cover.windows, *places_by_code(codes, len(ledger.usage)), reach)
 
 
 def estimate_for(uses: Uses, codes: Int64s, stop: Stop) -> Floats:
     """The best candidates that extend the given codes, a row each."""
-    bands = np.array([distance.bit_length() for distance in range(uses.text.max_gaps + 1)])
+    bands = np.array([distance.bit_length() for distance in range(uses.reach + 1)])
     size = len(uses.ledger.usage)
     counts, gaps = np.zeros((size, bands[-1] + 1), np.int32), np.zeros((size, bands[-1] + 1), np.int64)
-    tally = Tally(counts, gaps, np.zeros(size, np.int32), np.zeros(size + 1, np.int64), bands)
+    first_met, last_met = np.zeros((2, size), np.int32)
+    tally = Tally(counts, gaps, first_met, last_met, np.zeros(size + 1, np.int64), bands)
     table = np.full((len(codes), MOST_A_CODE, GAPS + 1), -SLACK)
     fill_table(uses, tally, codes, table, stop)
     found: Floats = table[table[:, :, SAVING] > -SLACK]
@@ -69,7 +69,7 @@ def estimate_for(uses: Uses, codes: Int64s, stop: Stop) -> Floats:
 def meet(tally: Tally, other: int, start: int, distance: int) -> None:
     """Count a code, once for each start."""
     if tally.last_met[other] == 0:
-        tally.met[tally.met[-1]] = other
+        tally.met[tally.met[-1]], tally.first_met[other] = other, start
         tally.met[-1] += 1
     if tally.last_met[other] != start:
         tally.last_met[other] = start
@@ -84,7 +84,7 @@ def tally_followers(uses: Uses, tally: Tally, code: int) -> None:
     for start in uses.starts[uses.offsets[code] : uses.offsets[code + 1]]:
         end = start + 1 if code < uses.ledger.alphabet else windows.end[start]
         spare_gaps = uses.text.max_gaps - (end - start - length_of(uses.ledger, code))
-        for place in range(end, end + spare_gaps + 1):
+        for place in range(end, end + min(spare_gaps, uses.reach) + 1):
             is_window = windows.episode[place] != NONE
             other = windows.episode[place] if is_window else events[place]
             if other == BORDER or (other == code and start == paired):
@@ -153,15 +153,22 @@ def best_estimate(
 
 
 @lean
+def offer(ledger: Ledger, tally: Tally, code: int, slot: int, other: int, best: Floats) -> None:
+    """Let a candidate take the place of the worst row of `best`, if it is better."""
+    saving, usage, gaps = best_estimate(ledger, tally, code, slot, other)
+    if saving > -SLACK:
+        row = best[best[:, SAVING].argmin()]
+        if saving > row[SAVING]:
+            row[SAVING], row[USAGE], row[GAPS] = saving, usage, gaps
+            row[CODE], row[SLOT], row[OTHER] = code, slot, other
+
+
+@lean
 def judge(ledger: Ledger, tally: Tally, code: int, slot: int, best: Floats) -> None:
-    """Let each tallied candidate take the place of the worst row of `best`, and empty the tally."""
+    """Offer each code that was met more than once, and empty the tally."""
     for other in tally.met[: tally.met[-1]]:
-        saving, usage, gaps = best_estimate(ledger, tally, code, slot, other)
-        if saving > -SLACK:
-            row = best[best[:, SAVING].argmin()]
-            if saving > row[SAVING]:
-                row[SAVING], row[USAGE], row[GAPS] = saving, usage, gaps
-                row[CODE], row[SLOT], row[OTHER] = code, slot, other
+        if tally.first_met[other] != tally.last_met[other]:
+            offer(ledger, tally, code, slot, other, best)
         tally.last_met[other] = 0
         for band in range(tally.counts.shape[1]):
             tally.counts[other, band] = tally.gaps[other, band] = 0

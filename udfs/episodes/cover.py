@@ -1,12 +1,11 @@
 """The cover, and choosing it anew within regions: stretches whose ends no window crosses."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s
-from sqlmine.udfs.episodes.ledger import ALL_USES, Ledger, affordable_gaps, book, spelling, window_gain
+from sqlmine.udfs.episodes.ledger import SETTLEMENTS, Ledger, appraise, book
 from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text, match
 from sqlmine.udfs.jit import lean
 
@@ -61,17 +60,19 @@ def forbid(cover: Cover, ledger: Ledger, episode: int) -> None:
 @lean
 def plan(text: Text, ledger: Ledger, cover: Cover, start: int, end: int) -> None:
     """Find the windows that save most in a region at the present prices (the paper's Align)."""
-    log_uses, gain_from = math.log2(ledger.counts[ALL_USES]), cover.gain_from
+    gain_from = cover.gain_from
     gain_from[end] = 0.0
     for place in range(end - 1, start - 1, -1):
         gain_from[place], cover.planned.episode[place] = gain_from[place + 1], NONE
         episode = NONE if text.events[place] == BORDER else cover.first_episode[text.events[place]]
         while episode != NONE:
-            word, gain = ledger.letters[spelling(ledger, episode)], window_gain(ledger, episode, log_uses)
-            limit = min(place + len(word) + affordable_gaps(ledger, episode, gain, text.max_gaps), end)
-            last = match(text.events, word, 0, place, 1, limit)
-            if last != NOWHERE:
-                gain += gain_from[last + 1] - (last + 1 - place - len(word)) * ledger.gap_bits[episode]
+            if ledger.appraised_at[episode] != ledger.counts[SETTLEMENTS]:
+                appraise(ledger, episode, text.max_gaps)
+            word = ledger.letters[ledger.offsets[episode] : ledger.offsets[episode + 1]]
+            last = match(text.events, word, 0, place, 1, ledger.affordable_gaps[episode])
+            if NOWHERE < last < end:
+                gaps = last + 1 - place - len(word)
+                gain = ledger.gain[episode] - gaps * ledger.gap_bits[episode] + gain_from[last + 1]
                 if gain > gain_from[place]:
                     gain_from[place] = gain
                     cover.planned.episode[place], cover.planned.end[place] = episode, last + 1

@@ -13,7 +13,18 @@ from sqlmine.udfs.episodes.text import BORDER, Text
 from sqlmine.udfs.jit import lean
 
 Word = tuple[int, ...]  # An episode's events.
-ALL_USES, EPISODE_USES, EPISODES, STALE = range(4)  # The entries of `Ledger.counts`.
+ALL_USES, EPISODE_USES, EPISODES, STALE, SETTLEMENTS = range(5)  # The entries of `Ledger.counts`.
+
+
+class Candidate(NamedTuple):
+    """An episode to try, with estimates."""
+
+    saving: float
+    word: Word
+    one_part: int  # Two codes whose uses it would take.
+    other_part: int
+    usage: float
+    gaps: float
 
 
 class Ledger(NamedTuple):
@@ -34,6 +45,9 @@ class Ledger(NamedTuple):
     log_usage: Floats
     gap_bits: Floats
     fill_bits: Floats  # Of all the fills of one window.
+    gain: Floats  # What a window with no gaps saves over single events; see `appraise`.
+    affordable_gaps: Int64s  # The most with which it still saves something.
+    appraised_at: Int64s  # The number of settlements when those two were last set.
 
 
 def new_ledger(text: Text, words: Sequence[Word]) -> Ledger:
@@ -51,12 +65,15 @@ def new_ledger(text: Text, words: Sequence[Word]) -> Ledger:
         gaps=np.zeros(codes, np.int64),
         own_bits=np.zeros(codes),
         own_total=np.zeros(1),
-        counts=np.array([supports.sum(), 0, 0, codes]),
+        counts=np.array([supports.sum(), 0, 0, codes, 0]),
         is_stale=np.ones(codes, np.bool_),
         stale=np.arange(codes),
         log_usage=np.zeros(codes),
         gap_bits=np.zeros(codes),
         fill_bits=np.zeros(codes),
+        gain=np.zeros(codes),
+        affordable_gaps=np.zeros(codes, np.int64),
+        appraised_at=np.zeros(codes, np.int64),
     )
 
 
@@ -131,6 +148,7 @@ def settle(ledger: Ledger) -> float:
         ledger.own_bits[code], ledger.is_stale[code] = bits, False
         set_prices(ledger, code, usage, gaps)
     ledger.counts[STALE] = 0
+    ledger.counts[SETTLEMENTS] += 1
     episodes, uses = ledger.counts[EPISODES], ledger.counts[EPISODE_USES]
     usage_bits = universal_bits(episodes + 1) + universal_bits(uses + 1)
     if episodes > 0:
@@ -139,15 +157,11 @@ def settle(ledger: Ledger) -> float:
 
 
 @lean
-def window_gain(ledger: Ledger, episode: int, log_uses: float) -> float:
-    """The bits that a window with no gaps saves over single events. `log_uses` is of all codes."""
+def appraise(ledger: Ledger, episode: int, max_gaps: int) -> None:
+    """Set an episode's gain and affordable gaps. Most episodes are not met between two settlements."""
+    log_uses = math.log2(ledger.counts[ALL_USES])
     gain = ledger.log_usage[episode] - log_uses - ledger.fill_bits[episode]
     for event in ledger.letters[spelling(ledger, episode)]:
         gain += log_uses - ledger.log_usage[event]
-    return float(gain)
-
-
-@lean
-def affordable_gaps(ledger: Ledger, episode: int, gain: float, max_gaps: int) -> int:
-    """The most gaps with which a window still saves something."""
-    return int(min(max(gain, 0.0) / ledger.gap_bits[episode], max_gaps))
+    ledger.gain[episode], ledger.appraised_at[episode] = gain, ledger.counts[SETTLEMENTS]
+    ledger.affordable_gaps[episode] = int(min(max(gain, 0.0) / ledger.gap_bits[episode], max_gaps))

@@ -1,7 +1,7 @@
 """The search (the paper's SQS-Search): rounds of estimating candidates, trying them, and pruning."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from sqlmine.udfs.arrays import Floats, Int64s
 from sqlmine.udfs.episodes.candidates import CODE, GAPS, OTHER, SAVING, SLOT, USAGE, estimate_for, list_uses
 from sqlmine.udfs.episodes.cover import NONE, Windows, new_cover, no_windows
-from sqlmine.udfs.episodes.ledger import ALL_USES, Word, new_ledger
+from sqlmine.udfs.episodes.ledger import ALL_USES, Candidate, Word, new_ledger
 from sqlmine.udfs.episodes.substrings import LENGTHS, recurring_runs
 from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text
 from sqlmine.udfs.episodes.trials import TOLERANCE, Model, add_candidates, prune, restore
@@ -18,8 +18,9 @@ from sqlmine.udfs.job import Job
 
 PLACES_A_TASK = 1 << 15
 MOST_TASKS = 16
-# The search ends with a round that saves under this share of what the rounds before it did.
-LEAST_PROGRESS = 1e-4
+NEAR = 1  # The gaps that a quick round looks across.
+# A round has stalled if it saves under this share of what all rounds have.
+LEAST_PROGRESS = 1e-3
 
 
 class Summary(NamedTuple):
@@ -28,12 +29,6 @@ class Summary(NamedTuple):
     words: list[Word]
     model: Model
     bits: float  # Without `fixed_bits`.
-
-
-class Candidate(NamedTuple):
-    word: Word
-    parts: tuple[int, int]  # Two codes whose uses it would take.
-    guess: tuple[float, float]  # Its usage and gaps.
 
 
 def build(text: Text, words: list[Word], windows: Windows) -> Summary:
@@ -49,52 +44,62 @@ def no_episodes(text: Text) -> Summary:
 
 
 def search(job: Job, standard: Summary) -> Summary:
-    """Join codes while that makes progress; then try recurring runs, and go on if they make some."""
-    best, propose = standard, joins
+    """Quick rounds go on until they stall, then comes a thorough one. The search ends when that stalls."""
+    best = next_round(job, standard, [*joins(job, standard, NEAR), *runs(job, standard)])
+    thorough = best is standard
     while not job.should_stop():
-        best, previous = next_round(job, best, propose(job, best)), best
-        if previous.bits - best.bits > max(TOLERANCE, LEAST_PROGRESS * (standard.bits - best.bits)):
-            propose = joins
-        elif propose is joins:
-            propose = runs
-        else:
+        reach = best.model.text.max_gaps if thorough else NEAR
+        candidates = [*joins(job, best, reach), *(runs(job, best) if thorough else ())]
+        best, previous = next_round(job, best, candidates), best
+        stalled = previous.bits - best.bits <= max(TOLERANCE, LEAST_PROGRESS * (standard.bits - best.bits))
+        if stalled and thorough:
             break
-    return best
+        thorough = stalled
+    return fully_pruned(job, best)
 
 
-def next_round(job: Job, summary: Summary, candidates: Iterable[Candidate]) -> Summary:
-    """Try each new word once, in the order given, and prune."""
+def fully_pruned(job: Job, summary: Summary) -> Summary:
+    """Removing one episode can make another useless, so prune until every one pays."""
+    words, model, _ = summary
+    removed_some = True
+    while removed_some and not job.should_stop():
+        removed_some = bool((job.run(prune, model, least_used_first(model), 0.0, job.stop) < 0).any())
+    return without_unused(words, model)
+
+
+def next_round(job: Job, summary: Summary, candidates: list[Candidate]) -> Summary:
+    """Try each new word once, the most promising first, and prune."""
     known, new = set(summary.words), dict[Word, Candidate]()
-    for candidate in candidates:
+    for candidate in sorted(candidates, reverse=True):
         if candidate.word not in known:
             new.setdefault(candidate.word, candidate)
     if not new or job.should_stop():
         return summary
     words, model, _ = build(summary.model.text, [*summary.words, *new], summary.model.cover.kept)
-    _, parts, guesses = zip(*new.values(), strict=True)
-    job.run(add_candidates, model, np.array(parts), np.array(guesses, float), job.stop)
+    parts = np.array([(candidate.one_part, candidate.other_part) for candidate in new.values()], np.int64)
+    guesses = np.array([(candidate.usage, candidate.gaps) for candidate in new.values()], float)
+    job.run(add_candidates, model, parts, guesses, job.stop)
     job.run(prune, model, least_used_first(model), 0.0, job.stop)
     return without_unused(words, model)
 
 
-def joins(job: Job, summary: Summary) -> Iterator[Candidate]:
+def joins(job: Job, summary: Summary, reach: int) -> Iterator[Candidate]:
     text, ledger, cover, _ = summary.model
-    uses, codes = list_uses(text, ledger, cover.windows, cover.owner), np.flatnonzero(ledger.usage > 1)
+    uses, codes = list_uses(text, ledger, cover, reach), np.flatnonzero(ledger.usage > 1)
     tasks = min(len(text.events) // PLACES_A_TASK + 1, MOST_TASKS)
     table = np.concatenate(job.map(estimate_for, uses, [codes[task::tasks].copy() for task in range(tasks)]))
     spelled = [*((event,) for event in range(ledger.alphabet)), *summary.words]
-    for row in table[np.argsort(-table[:, SAVING], kind="stable")].tolist():
+    for row in table.tolist():
         code, slot, other = int(row[CODE]), int(row[SLOT]), int(row[OTHER])
         word = spelled[code][:slot] + spelled[other] + spelled[code][slot:]
-        yield Candidate(word, (code, other), (row[USAGE], row[GAPS]))
+        yield Candidate(row[SAVING], word, code, other, row[USAGE], row[GAPS])
 
 
 def runs(job: Job, summary: Summary) -> Iterator[Candidate]:
     text, ledger, cover, _ = summary.model
     uncovered = np.where(cover.owner == NOWHERE, text.events, BORDER)
     code_bits = math.log2(ledger.counts[ALL_USES]) - ledger.log_usage
-    for _, count, word in sorted(chain(*job.map(recurring_runs, (uncovered, code_bits), LENGTHS)), reverse=True):
-        yield Candidate(word, (word[0], word[-1]), (count, 0))
+    return chain(*job.map(recurring_runs, (uncovered, code_bits), LENGTHS))
 
 
 def least_used_first(model: Model) -> Int64s:

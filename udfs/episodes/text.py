@@ -22,23 +22,27 @@ def new_text(places: Int32s, codes: Int32s, max_gaps: int) -> Text:
     """From (place, event) pairs in any order. Places that are left out are borders."""
     events = np.full(places.max() + 2, BORDER, np.int32)
     events[places] = codes
-    by_event = np.argsort(events, kind="stable")
-    return Text(events, np.bincount(events - BORDER).cumsum(), by_event, max_gaps)
+    return Text(events, *places_by_code(events, codes.max() + 1), max_gaps)
+
+
+def places_by_code(codes: Int32s, size: int) -> tuple[Int64s, Int64s]:
+    """The offsets and places of `Text`, for codes from -1 up to, but without, `size`."""
+    keys = (codes + 1).astype(np.min_scalar_type(size))  # Narrow keys get NumPy's radix sort.
+    return np.bincount(keys, minlength=size + 1).cumsum(), np.argsort(keys, kind="stable")
 
 
 @lean
-def match(events: Int32s, word: Int64s, index: int, place: int, direction: int, limit: int) -> int:
-    """With word[index] at `place`, match on to one end of the word, and give the place of that end.
-
-    Events are matched as early as they can be, and never at `limit` or beyond.
-    """
+def match(events: Int32s, word: Int64s, index: int, place: int, direction: int, max_gaps: int) -> int:
+    """With word[index] at `place`, match on to one end of the word, and give the place of that end."""
     final = len(word) - 1 if direction > 0 else 0
     while index != final:
         place += direction
-        if place == limit or events[place] == BORDER:
-            return NOWHERE
         if events[place] == word[index + direction]:
             index += direction
+        elif max_gaps == 0 or events[place] == BORDER:
+            return NOWHERE
+        else:
+            max_gaps -= 1
     return place
 
 
@@ -56,8 +60,8 @@ def rarest_index(text: Text, word: Int64s) -> int:
 @lean
 def window_around(events: Int32s, word: Int64s, index: int, place: int, max_gaps: int) -> tuple[int, int]:
     """The tightest window with word[index] at `place`, or NOWHERE twice."""
-    start = match(events, word, index, place, -1, place - index - max_gaps - 1)
+    start = match(events, word, index, place, -1, max_gaps)
     if start == NOWHERE:
         return NOWHERE, NOWHERE
-    last = match(events, word, index, place, 1, start + len(word) + max_gaps)
+    last = match(events, word, index, place, 1, max_gaps - (place - start - index))
     return (NOWHERE, NOWHERE) if last == NOWHERE else (start, last + 1)

@@ -7,15 +7,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Stop
 from sqlmine.udfs.episodes.cover import Cover, add_region, allow, forbid, keep, lay, plan
-from sqlmine.udfs.episodes.ledger import (
-    ALL_USES,
-    Ledger,
-    affordable_gaps,
-    set_prices,
-    settle,
-    spelling,
-    window_gain,
-)
+from sqlmine.udfs.episodes.ledger import Ledger, appraise, set_prices, settle, spelling
 from sqlmine.udfs.episodes.text import NOWHERE, Text, rarest_index, window_around
 from sqlmine.udfs.jit import kernel, lean, stopped
 
@@ -36,11 +28,8 @@ class Model(NamedTuple):
 def regions_of_candidate(model: Model, episode: int) -> int:
     """List the regions around the windows that the episode could use, and count them."""
     text, ledger, count = model.text, model.ledger, 0
-    gain = window_gain(ledger, episode, math.log2(ledger.counts[ALL_USES]))
-    word, max_gaps = (
-        ledger.letters[spelling(ledger, episode)],
-        affordable_gaps(ledger, episode, gain, text.max_gaps),
-    )
+    appraise(ledger, episode, text.max_gaps)
+    word, max_gaps = ledger.letters[spelling(ledger, episode)], ledger.affordable_gaps[episode]
     index = rarest_index(text, word)
     for place in text.places[text.offsets[word[index]] : text.offsets[word[index] + 1]]:
         start, end = window_around(text.events, word, index, place, max_gaps)

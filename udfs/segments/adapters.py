@@ -37,7 +37,10 @@ def segment_values(job: Job, steps: Int32s, at_steps: Int32s, values: Floats) ->
     codings = {noise: NOISES[noise](int(steps[0]), at_steps, units) for noise in noises}
     found = {noise: SEARCHES[job.options["algorithm"]](job, series) for noise, series in codings.items()}
     best = min(noises, key=lambda noise: found[noise].total_bits)
-    return {**common_tables(found[best], codings.values(), resolution=resolution), "chosen": {"noise": [best]}}
+    return {
+        **common_tables(found[best], codings.values(), resolution=resolution),
+        "chosen": {"noise": [best]},
+    }
 
 
 def common_tables(found: Segmentation, codings: Iterable[Series], **figures: float) -> Tables:

@@ -55,7 +55,9 @@ def event_series(steps: int, at_steps: Int32s, codes: Int32s) -> Events:
     log_factorials = np.append(0, np.log2(np.arange(1, alphabet + 1)).cumsum())
     scratch = new_window(steps, alphabet), new_tiers(alphabet)
     header_bits = universal_bits(steps) + universal_bits(alphabet)
-    return Events(steps, header_bits, alphabet, offsets, codes[np.argsort(at_steps)], log_factorials, *scratch)
+    return Events(
+        steps, header_bits, alphabet, offsets, codes[np.argsort(at_steps)], log_factorials, *scratch
+    )
 
 
 def new_window(steps: int, alphabet: int) -> Window:

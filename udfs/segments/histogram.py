@@ -26,10 +26,7 @@ TINY_AREA = 1e-15
 def histogram_series(steps: int, at_steps: Int32s, units: Int64s) -> Values:
     """From (step, value) pairs in any order."""
     at_most = np.bincount(units).cumsum()
-    edges = min(
-        (edges_at(at_most, spacing) for spacing in SPACINGS),
-        key=lambda edges: table_bits(at_most, edges) + np.dot(counts_in(at_most, edges), plain_bits(at_most, edges)),
-    )
+    edges = best_edges(at_most)
     means, mean_squares = slice_moments(counts_in(at_most, edges))
     standard_bits = math.log2(BELL_AREA * SCORE) + mean_squares / (2 * LOG_2)
     by_bin = SCORE * means, SCORE**2 * mean_squares, BIT * (plain_bits(at_most, edges) - standard_bits)
@@ -40,8 +37,16 @@ def histogram_series(steps: int, at_steps: Int32s, units: Int64s) -> Values:
     return Values(steps, header_bits, SCORE_SPAN, least_spread, math.log(SCORE_SPAN / least_spread), *totals)
 
 
-def edges_at(at_most: Int64s, spacing: float) -> Int64s:
+def best_edges(at_most: Int64s) -> Int64s:
     """Each bin's lowest value, then one past the highest. `at_most[value]` counts the values up to it."""
+
+    def total_bits(edges: Int64s) -> float:
+        return table_bits(at_most, edges) + float(counts_in(at_most, edges) @ plain_bits(at_most, edges))
+
+    return min((edges_at(at_most, spacing) for spacing in SPACINGS), key=total_bits)
+
+
+def edges_at(at_most: Int64s, spacing: float) -> Int64s:
     count = at_most[-1]
     reach = int(-NORMAL.inv_cdf(1 / (count + 1)) / spacing)
     ranks = [count * NORMAL.cdf(spacing * knot) for knot in range(-reach, reach + 1)]
@@ -56,7 +61,11 @@ def counts_in(at_most: Int64s, edges: Int64s) -> Int64s:
 def table_bits(at_most: Int64s, edges: Int64s) -> float:
     """The cost of the histogram: the number of bins, their edges and their counts."""
     inner = len(edges) - 2
-    return universal_bits(inner + 1) + choice_bits(len(at_most) - 1, inner) + choice_bits(at_most[-1] + inner, inner)
+    return (
+        universal_bits(inner + 1)
+        + choice_bits(len(at_most) - 1, inner)
+        + choice_bits(at_most[-1] + inner, inner)
+    )
 
 
 def plain_bits(at_most: Int64s, edges: Int64s) -> Floats:
@@ -69,5 +78,8 @@ def slice_moments(counts: Int64s) -> tuple[Floats, Floats]:
     """The mean and mean square of each bin's slice of the standard normal curve; 0 and 1 if it is empty."""
     below = np.clip(np.append(0, counts.cumsum()) / counts.sum(), TINY_AREA, 1 - TINY_AREA)
     borders = np.array([NORMAL.inv_cdf(area) for area in below])
-    heights, areas = np.array([NORMAL.pdf(border) for border in borders]), np.maximum(np.diff(below), TINY_AREA)
+    heights, areas = (
+        np.array([NORMAL.pdf(border) for border in borders]),
+        np.maximum(np.diff(below), TINY_AREA),
+    )
     return -np.diff(heights) / areas, 1 - np.diff(borders * heights) / areas

@@ -98,13 +98,13 @@ def test_sql_call_with_odd_names_and_missing_values(db):
     db.sql("""
         CREATE TABLE log AS
         SELECT i // 10 AS "the ""id", TIMESTAMP '2024-01-01' + to_minutes(i) AS "order",
-            CASE i % 10 WHEN 2 THEN 'it''s up' WHEN 3 THEN '写' WHEN 9 THEN NULL ELSE md5(i::VARCHAR)[:2] END AS place
+            CASE i % 10 WHEN 2 THEN 'it''s up' WHEN 3 THEN '写' WHEN 9 THEN NULL
+                ELSE md5(i::VARCHAR)[:2] END AS place
         FROM range(1000) AS numbers(i)
         UNION ALL VALUES (0, NULL, 'only here'), (500, NULL, NULL)
     """)
-    db.sql(
-        """CALL sqlmine.mine_episodes('log', id := 'the "id', event := 'PLACE', order_by := 'order', run := 'r')"""
-    ).fetchall()
+    roles = """id := 'the "id', event := 'PLACE', order_by := 'order'"""
+    db.sql(f"CALL sqlmine.mine_episodes('log', {roles}, run := 'r')").fetchall()
     run = db.run("r")
     assert found_episodes(run) == {"it's up, 写"}
     assert run.episode_occurrences.fetchall()[0][2:] == (

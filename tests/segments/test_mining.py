@@ -161,9 +161,8 @@ def test_silence_on_an_even_grid_is_a_segment(db, time, silence):
     ],
 )
 def test_predicates_select_the_segments_for_any_type_of_time(db, time):
-    db.sql(
-        f"""CREATE TABLE log AS SELECT {time} AS "a ""time", ['x', (i // 50)::VARCHAR] AS step FROM range(100) n(i)"""
-    )
+    columns = f"""{time} AS "a ""time", ['x', (i // 50)::VARCHAR] AS step"""
+    db.sql(f"CREATE TABLE log AS SELECT {columns} FROM range(100) n(i)")
     db.sql(
         """CALL sqlmine.mine_segments('log', event := 'STEP', order_by := 'a "time', run := 'r')"""
     ).fetchall()

@@ -88,10 +88,17 @@ def conclude(model: Model, count: int, accepted: bool) -> None:
 
 
 @lean
-def try_adding(model: Model, episode: int, usage: float, gaps: float, stop: Stop) -> None:
-    """The usage and gaps are a first guess."""
+def anticipate(ledger: Ledger, episode: int, parts: Int64s, usage: float, gaps: float) -> None:
+    """Price a candidate as if the guess had come true, which leaves its parts rarer and so dearer."""
+    set_prices(ledger, episode, usage, gaps)
+    for part in parts:
+        ledger.log_usage[episode] += ledger.log_usage[part] - math.log2(max(ledger.usage[part] - usage, 1.0))
+
+
+@lean
+def try_adding(model: Model, episode: int, parts: Int64s, guess: Floats, stop: Stop) -> None:
     before = settle(model.ledger)
-    set_prices(model.ledger, episode, usage, gaps)
+    anticipate(model.ledger, episode, parts, guess[0], guess[1])
     count = regions_of_candidate(model, episode)
     allow(model.cover, model.ledger, episode)
     conclude(model, count, cover_anew(model, count, PASSES, stop) < before - TOLERANCE)
@@ -130,7 +137,7 @@ def add_candidates(model: Model, parts: Int64s, guesses: Floats, stop: Stop) -> 
         one, other = parts[row, 0], parts[row, 1]
         is_fresh = usage[one] > USED_UP * at_first[one] and usage[other] > USED_UP * at_first[other]
         if is_fresh and not stopped(stop):
-            try_adding(model, len(usage) - len(parts) + row, guesses[row, 0], guesses[row, 1], stop)
+            try_adding(model, len(usage) - len(parts) + row, parts[row], guesses[row], stop)
     before, count = settle(model.ledger), regions_of_text(model)
     conclude(model, count, cover_anew(model, count, PASSES, stop) < before - TOLERANCE)
 

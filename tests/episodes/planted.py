@@ -4,6 +4,13 @@ import numpy as np
 import pandas as pd
 
 ROLES = {"id": "sequence", "event": "event", "order_by": "time"}
+KINDS = {
+    "plain": {},
+    "few events": {"alphabet": 20, "uses": 40},
+    "skewed": {"skew": 1},
+    "many gaps": {"gap_chance": 0.5},
+}
+NOISES = [{"alphabet": 2}, {"alphabet": 30}, {"skew": 1}, {"alphabet": 5000}]
 
 
 def planted_episodes(seed, episodes, events=10_000, alphabet=300, uses=20, gap_chance=0.15, skew=0.0):

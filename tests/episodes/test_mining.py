@@ -5,15 +5,8 @@ import pandas as pd
 import pytest
 
 from sqlmine import SqlmineError
-from tests.episodes.planted import ROLES, found_episodes, planted_episodes
+from tests.episodes.planted import KINDS, NOISES, ROLES, found_episodes, planted_episodes
 from tests.episodes.twins import Message, decode, encode, message_bits
-
-KINDS = {
-    "plain": {},
-    "few events": {"alphabet": 20, "uses": 40},
-    "skewed": {"skew": 1},
-    "many gaps": {"gap_chance": 0.5},
-}
 
 
 def chain_table(seed):
@@ -36,9 +29,9 @@ def test_planted_episodes_are_found(db, kind):
     assert found_episodes(db.mine_episodes(table, **ROLES)) == planted
 
 
-@pytest.mark.parametrize(("alphabet", "skew"), [(2, 0), (30, 0), (300, 1), (5000, 0)])
-def test_noise_has_no_episodes(db, alphabet, skew):
-    run = db.mine_episodes(planted_episodes(100, 0, alphabet=alphabet, skew=skew)[0], **ROLES)
+@pytest.mark.parametrize("noise", NOISES)
+def test_noise_has_no_episodes(db, noise):
+    run = db.mine_episodes(planted_episodes(100, 0, **noise)[0], **ROLES)
     assert run.n_patterns == 0
     assert run.metrics["total_bits"] == run.metrics["standard_bits"]
     assert "No episode" in run.notes[0]

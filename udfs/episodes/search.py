@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Floats, Int64s
+from sqlmine.udfs.arrays import Floats
 from sqlmine.udfs.episodes.candidates import CODE, GAPS, OTHER, SAVING, SLOT, USAGE, estimate_for, list_uses
 from sqlmine.udfs.episodes.cover import NONE, Windows, new_cover, no_windows
 from sqlmine.udfs.episodes.ledger import ALL_USES, Candidate, Word, new_ledger
@@ -63,7 +63,7 @@ def fully_pruned(job: Job, summary: Summary) -> Summary:
     words, model, _ = summary
     removed_some = True
     while removed_some and not job.should_stop():
-        removed_some = bool((job.run(prune, model, least_used_first(model), 0.0, job.stop) < 0).any())
+        removed_some = bool((job.run(prune, model, 0.0, job.stop) < 0).any())
     return without_unused(words, model)
 
 
@@ -79,7 +79,7 @@ def next_round(job: Job, summary: Summary, candidates: list[Candidate]) -> Summa
     parts = np.array([(candidate.one_part, candidate.other_part) for candidate in new.values()], np.int64)
     guesses = np.array([(candidate.usage, candidate.gaps) for candidate in new.values()], float)
     job.run(add_candidates, model, parts, guesses, job.stop)
-    job.run(prune, model, least_used_first(model), 0.0, job.stop)
+    job.run(prune, model, 0.0, job.stop)
     return without_unused(words, model)
 
 
@@ -102,12 +102,6 @@ def runs(job: Job, summary: Summary) -> Iterator[Candidate]:
     return chain(*job.map(recurring_runs, (uncovered, code_bits), LENGTHS))
 
 
-def least_used_first(model: Model) -> Int64s:
-    usage = model.ledger.usage[model.ledger.alphabet :]
-    order = np.argsort(usage, kind="stable")
-    return model.ledger.alphabet + order[usage[order] > 0]
-
-
 def without_unused(words: list[Word], model: Model) -> Summary:
     alphabet, kept = model.ledger.alphabet, model.cover.kept
     used = np.flatnonzero(model.ledger.usage[alphabet:])
@@ -118,5 +112,4 @@ def without_unused(words: list[Word], model: Model) -> Summary:
 
 def savings(model: Model) -> Floats:
     """By episode, how much longer the description is without it. This runs even after a stop."""
-    episodes = np.arange(model.ledger.alphabet, len(model.ledger.usage))
-    return prune(model, episodes, -math.inf, np.zeros(1, np.uint8))
+    return prune(model, -math.inf, np.zeros(1, np.uint8))

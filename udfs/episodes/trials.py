@@ -8,7 +8,7 @@ import numpy as np
 from sqlmine.udfs.arrays import Floats, Int64s, Stop
 from sqlmine.udfs.episodes.cover import Cover, add_region, allow, forbid, keep, lay, plan
 from sqlmine.udfs.episodes.ledger import Ledger, appraise, set_prices, settle, spelling
-from sqlmine.udfs.episodes.text import NOWHERE, Text, rarest_index, window_around
+from sqlmine.udfs.episodes.text import NOWHERE, Text, places_by_code, rarest_index, window_around
 from sqlmine.udfs.jit import kernel, lean, stopped
 
 PASSES = 3  # Of choosing the cover at given prices, and the prices for that cover.
@@ -39,14 +39,12 @@ def regions_of_candidate(model: Model, episode: int) -> int:
 
 
 @lean
-def regions_of_episode(model: Model, episode: int) -> int:
-    """List the windows that the episode uses, and count them."""
-    text, cover, count = model.text, model.cover, 0
-    word = model.ledger.letters[spelling(model.ledger, episode)]
-    event = word[rarest_index(text, word)]
-    for place in text.places[text.offsets[event] : text.offsets[event + 1]]:
-        if cover.owner[place] != NOWHERE and cover.windows.episode[cover.owner[place]] == episode:
-            count = add_region(cover, model.regions, count, place, place + 1)
+def regions_of_episode(model: Model, episode: int, starts: Int64s) -> int:
+    """List the windows at `starts` that the episode still uses, and count them."""
+    count = 0
+    for start in starts:
+        if model.cover.windows.episode[start] == episode:
+            count = add_region(model.cover, model.regions, count, start, start + 1)
     return count
 
 
@@ -107,9 +105,9 @@ def try_adding(model: Model, episode: int, parts: Int64s, guess: Floats, stop: S
 
 
 @lean
-def try_removing(model: Model, episode: int, least_saving: float, stop: Stop) -> float:
+def try_removing(model: Model, episode: int, starts: Int64s, least_saving: float, stop: Stop) -> float:
     """Give the bits that the episode saves, and remove it if they are under `least_saving`."""
-    before, count = settle(model.ledger), regions_of_episode(model, episode)
+    before, count = settle(model.ledger), regions_of_episode(model, episode, starts)
     forbid(model.cover, model.ledger, episode)
     saving = cover_anew(model, count, 1, stop) - before
     conclude(model, count, saving < least_saving and not stopped(stop))
@@ -143,10 +141,21 @@ def add_candidates(model: Model, parts: Int64s, guesses: Floats, stop: Stop) -> 
 
 
 @kernel
-def prune(model: Model, episodes: Int64s, least_saving: float, stop: Stop) -> Floats:
-    """Try removing each of the episodes, which are in use, and give their savings."""
-    savings = np.zeros(len(episodes))
-    for index in range(len(episodes)):
+def try_removals(
+    model: Model, episodes: Int64s, offsets: Int64s, starts: Int64s, least_saving: float, stop: Stop
+) -> Floats:
+    savings = np.zeros(len(model.ledger.usage))
+    for episode in episodes:
         if not stopped(stop):
-            savings[index] = try_removing(model, episodes[index], least_saving, stop)
+            own_starts = starts[offsets[episode] : offsets[episode + 1]]
+            savings[episode] = try_removing(model, episode, own_starts, least_saving, stop)
     return savings
+
+
+def prune(model: Model, least_saving: float, stop: Stop) -> Floats:
+    """Try removing each episode in use, the least used first. Give the savings, by episode."""
+    usage, alphabet = model.ledger.usage, model.ledger.alphabet
+    order = np.argsort(usage, kind="stable")
+    episodes = order[(order >= alphabet) & (usage[order] > 0)]
+    offsets, starts = places_by_code(model.cover.windows.episode, len(usage))
+    return try_removals(model, episodes, offsets, starts, least_saving, stop)[alphabet:]

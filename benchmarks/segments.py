@@ -17,7 +17,7 @@ from tests.segments.planted import (
 
 SEEDS = range(1000, 1020)  # Not used while developing.
 KINDS = {"values": (planted_values, VALUES), "events": (planted_events, EVENTS)}
-# Measured on the benchmark machine with ruptures 1.1.10, on the first seed's series of (steps, segments), at a
+# Measured on the benchmark machine with ruptures 1.1.10, on the first seed's (steps, segments) series, at a
 # penalty of 3 ln(steps), which presumes the true noise: CPU seconds, segments, and the mean miss of a cut.
 RUPTURES = {
     (2_000, 10): {"Pelt, every step": (2.08, 10, 0.9), "KernelCPD, linear": (0.001, 10, 0.9)},

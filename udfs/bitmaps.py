@@ -116,7 +116,7 @@ def unpack(bitmaps: Words, positions: int) -> Flags:
 
 def to_blobs(bitmaps: Words) -> Any:
     """An Arrow array with one BLOB a row of the matrix. Cast to BIT in SQL, its bit i is position i."""
-    words = np.require(bitmaps, np.uint64, "CW").ravel()
+    words = np.require(bitmaps, np.uint64, ["C", "W"]).ravel()
     octets = np.empty_like(words)
     reverse_bytes(words, octets)
     offsets = np.arange(len(bitmaps) + 1) * (words.nbytes // max(1, len(bitmaps)))

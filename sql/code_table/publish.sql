@@ -2,17 +2,24 @@
 {% set class_of %}{% if options.target %}{{ classes }}{% else %}(SELECT 0 AS class_index, NULL::VARCHAR AS class){% endif %}{% endset %}
 INSERT INTO sqlmine.code_tables
 WITH itemsets AS (
-    SELECT pattern, string_agg(item, ', ' ORDER BY item_index) AS itemset, sum(ln(item_support) ORDER BY item_index) AS log_supports
+    SELECT pattern, string_agg(item, ', ' ORDER BY item_index) AS itemset, list_sum(list(log2(item_support) ORDER BY item_index)) AS log_supports
     FROM {{ members }}
     GROUP BY pattern
+), coded AS (
+    SELECT *,
+        len(items) AS length,
+        log2(sum(usage) OVER (PARTITION BY class_index) / nullif(usage, 0)) AS code_bits,
+        len(items) * log2(sum(usage * len(items)) OVER (PARTITION BY class_index)) - log_supports AS spelling_bits
+    FROM {{ entries }} JOIN itemsets USING (pattern)
 )
 SELECT
-    {{ run }}, pattern, class, itemset, len(items), usage, support,
-    if(len(items) = 1, 1, exp(least(ln(support) + (len(items) - 1) * ln(n_rows) - log_supports, 709))),
-    log2(sum(usage) OVER (PARTITION BY class_index) / nullif(usage, 0)),
-    if({{ population.held_out > 0 }} AND len(items) > 1, holdout_usage, NULL),
-    if({{ population.held_out > 0 }} AND len(items) > 1, holdout_support, NULL)
-FROM {{ entries }} JOIN itemsets USING (pattern) JOIN {{ fits }} USING (class_index) JOIN {{ class_of | sql }} USING (class_index)
+    {{ run }}, pattern, class, itemset, length, usage, support,
+    if(length = 1, 1, pow(2, least(log2(support) + (length - 1) * log2(n_rows) - log_supports, 1023))),
+    code_bits,
+    if(length = 1, NULL, (usage - 1) * spelling_bits - (usage + 1) * code_bits),
+    if({{ population.held_out > 0 }} AND length > 1, holdout_usage, NULL),
+    if({{ population.held_out > 0 }} AND length > 1, holdout_support, NULL)
+FROM coded JOIN {{ fits }} USING (class_index) JOIN {{ class_of | sql }} USING (class_index)
 ORDER BY pattern;
 
 INSERT INTO sqlmine.code_table_items

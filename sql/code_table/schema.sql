@@ -9,6 +9,7 @@ CREATE TABLE IF NOT EXISTS sqlmine.code_tables (
     support BIGINT NOT NULL, -- The table's entities that hold all its items.
     lift DOUBLE NOT NULL, -- The support over what independent items would give.
     code_bits DOUBLE, -- The length of its code word. NULL if it is not used.
+    saved_bits DOUBLE, -- The bits that it saves over spelling out its items at each use. NULL for a single item.
     holdout_usage BIGINT, -- The usage among held-out entities. NULL for a single item.
     holdout_support BIGINT -- The support among held-out entities. NULL for a single item.
 );

@@ -9,9 +9,9 @@ from sqlmine.udfs.bitmaps import count, count_both, set_bit
 from sqlmine.udfs.code_table.cover import BLOCK_ROWS, Block, cover_block, free_rows, new_block, slots_of
 from sqlmine.udfs.code_table.records import Records
 from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.lists import Lists
 
 STRIP_WORDS = 64
-from sqlmine.udfs.lists import Lists
 
 
 class Holders(NamedTuple):

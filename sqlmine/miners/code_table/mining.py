@@ -1,17 +1,16 @@
 """The stages of mine_code_table."""
 
 from sqlmine.core.baskets import find_item_column, read_baskets
-from sqlmine.core.entities import Entities, read_classes, read_entities
+from sqlmine.core.entities import BITMAP_BYTES, Entities, read_classes, read_entities
 from sqlmine.core.sources import Source, open_source
 from sqlmine.core.workspace import Workspace
 from sqlmine.miners.code_table.options import CodeTableOptions
 
-BITMAP_BYTES = 256e6
 FEWEST_PATTERNS = 100
 FINE_BINS = 100
 MOST_CATEGORIES = 2_000
 BYTES_PER_CELL = 60
-BITMAP_COPIES = 4  # In the kernel, in Arrow, in a scratch table and in the result.
+BITMAP_COPIES = 5  # On their way from the kernel through Arrow and scratch tables to the result.
 
 
 def mine(work: Workspace, options: CodeTableOptions) -> None:

@@ -1,1 +1,1 @@
-SELECT {{ udf }}({{ class_list }}, {{ only_true }}::INTEGER[])
+SELECT {{ udf }}({{ class_list }}, extents, {{ only_true }}::INTEGER[]) FROM {{ extents }}

@@ -55,11 +55,8 @@ def fit(rows: Lists, n_items: int, settings: Settings, stop: Stop) -> CodeTable:
 def prepare(rows: Lists, n_items: int, settings: Settings) -> Problem:
     # As a decimal, 0.07 of 100 rows is 7. As a double it is just over.
     least = Fraction(str(settings.min_support)) * (rows.size if settings.min_support < 1 else 1)
-    return Problem(
-        *build_database(rows, n_items),
-        n_items,
-        settings._replace(min_support=min(ceil(least), rows.size + 1)),
-    )
+    settings = settings._replace(min_support=min(ceil(least), rows.size + 1))
+    return Problem(*build_database(rows, n_items), n_items, settings)
 
 
 def count_starts(problem: Problem) -> int:
@@ -84,7 +81,8 @@ def fit_once(problem: Problem, start: int, stop: Stop) -> CodeTable:
     if settings.algorithm == "krimp":
         model = krimp(database, model, supports, settings, stop)
     else:
-        model = slim(database, model, settings, start and ((settings.seed << 20) + start) % 2**64, stop)
+        noise = (settings.seed * 2**20 + start) % 2**64 if start else 0
+        model = slim(database, model, settings, noise, stop)
     return finished_table(problem, model, standard_bits)
 
 
@@ -101,9 +99,14 @@ def finished_table(problem: Problem, model: Model, standard_bits: float) -> Code
     usages, supports = np.zeros((2, n_items + patterns.size), np.int64)
     usages[problem.items], usages[n_items:] = model.entries.usage[: len(problem.items)], entries["usage"]
     supports[problem.items], supports[n_items:] = problem.supports, entries["priority"] % (1 << SUPPORT_BITS)
-    renumbered = rows_from_cells(patterns.owners(), problem.items[patterns.values], patterns.size, n_items)
     steps = model.steps[len(problem.items) : totals.n_codes]
-    bits = float(totals.bits), float(standard_bits)
     return CodeTable(
-        renumbered, usages, supports, *bits, int(totals.candidates), steps["patterns"], steps["bits"]
+        patterns=rows_from_cells(patterns.owners(), problem.items[patterns.values], patterns.size, n_items),
+        usages=usages,
+        supports=supports,
+        total_bits=float(totals.bits),
+        standard_bits=float(standard_bits),
+        n_candidates=int(totals.candidates),
+        step_patterns=steps["patterns"],
+        step_bits=steps["bits"],
     )

@@ -2,7 +2,7 @@
 
 The MDL histogram is Kontkanen and Myllymäki's: the data's cost under a density that is flat in each bin,
 plus the regret of the normalised maximum likelihood code, plus the cost of the cut points.
-Both functions return the first fine bin of each merged one.
+A histogram is given as the first fine bin of each merged one.
 """
 
 import numpy as np
@@ -17,9 +17,17 @@ def equal_frequency_bins(counts: Int64s, n_bins: int) -> Int64s:
     return np.unique(np.append(0, 1 + np.abs(below - wanted[:, None]).argmin(axis=1)))
 
 
-def mdl_bins(counts: Int64s, edges: Floats, max_bins: int) -> Int64s:
-    """`edges` has the lower edge of each fine bin, and then the greatest value."""
-    costs, n_fine = range_bits(counts, widths_of(edges)), len(counts)
+def bin_extents(values: Floats, edges: Floats) -> Floats:
+    """[fine bin, 2]: the least and the greatest of the values in it. Infinite ones count as the nearest."""
+    ordered = np.sort(values)
+    firsts = np.searchsorted(ordered, edges[~np.isnan(edges)][:-1])
+    finite = ordered[np.isfinite(ordered)] if np.isfinite(ordered).any() else np.zeros(1)
+    lasts = np.append(firsts[1:], len(ordered)) - 1
+    return np.asarray(ordered[np.stack([firsts, lasts], axis=1)].clip(finite[0], finite[-1]))
+
+
+def mdl_bins(counts: Int64s, extents: Floats, max_bins: int) -> Int64s:
+    costs, n_fine = range_bits(counts, extents), len(counts)
     regrets = regret_bits(int(counts.sum()), min(max_bins, n_fine))
     best, last_cuts, totals = costs[0], [], [costs[0, -1]]
     for n_cuts in range(1, len(regrets)):
@@ -33,20 +41,18 @@ def mdl_bins(counts: Int64s, edges: Floats, max_bins: int) -> Int64s:
     return np.array([0, *reversed(bounds[1:])])
 
 
-def widths_of(edges: Floats) -> Floats:
-    """In units of the narrowest bin, which stands in for the precision of the values."""
-    finite = edges[np.isfinite(edges)]
-    widths = np.diff(np.clip(edges, finite.min(), finite.max()) / 2)
-    precision = max(widths[widths > 0].min(initial=1e308), widths.max() * 1e-12)
-    return np.asarray(np.maximum(widths / precision, 1.0))
+def range_bits(counts: Int64s, extents: Floats) -> Floats:
+    """[first, end]: the bits of the values in fine bins first to end - 1, as one bin that is not empty.
 
-
-def range_bits(counts: Int64s, widths: Floats) -> Floats:
-    """[first, end]: the bits of the values in fine bins first to end - 1, as one bin that is not empty."""
-    filled, spanned = np.append(0, np.cumsum(counts)), np.append(0, np.cumsum(widths))
-    held, width = filled - filled[:, None], spanned - spanned[:, None]
+    A bin spans only its own values, so a cut in a gap leaves the gap out. The usual step from one fine
+    bin to the next stands in for the precision of the values.
+    """
+    least, greatest = extents.T / 4  # So that no difference overflows.
+    precision = max(float(np.median(least[1:] - greatest[:-1])), np.finfo(np.float64).tiny)
+    filled = np.append(0, np.cumsum(counts))
+    held, width = filled - filled[:, None], np.append(0, greatest) - np.append(least, 0)[:, None] + precision
     with np.errstate(all="ignore"):
-        return np.where(held > 0, held * np.log2(filled[-1] * width / held), np.inf)
+        return np.where(held > 0, held * (np.log2(filled[-1] / held) + np.log2(width)), np.inf)
 
 
 def regret_bits(n_values: int, max_bins: int) -> Floats:

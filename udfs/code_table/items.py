@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Codes, Int32s, Int64s
-from sqlmine.udfs.code_table.histograms import equal_frequency_bins, mdl_bins
+from sqlmine.udfs.arrays import Codes, Floats, Int32s, Int64s
+from sqlmine.udfs.code_table.histograms import bin_extents, equal_frequency_bins, mdl_bins
 from sqlmine.udfs.jit import kernel
 from sqlmine.udfs.lists import Lists
 from sqlmine.udfs.table import Table
@@ -28,13 +28,19 @@ class Items(NamedTuple):
     high: Int64s
 
 
-def choose_items(table: Table, binning: Binning, only_true: Int32s) -> Items:
+def extents_of(table: Table, samples: list[Floats]) -> Floats:
+    """The `bin_extents` of the ordered columns, end to end, from the values that set their edges."""
+    extents = [bin_extents(samples[column], table.edges[column]) for column in np.flatnonzero(table.ordered)]
+    return np.concatenate([np.empty((0, 2)), *extents])
+
+
+def choose_items(table: Table, extents: Floats, binning: Binning, only_true: Int32s) -> Items:
     """The items that occur in the table. In the Boolean columns `only_true`, false is no item."""
-    ranges = []
+    ranges, own_extents = [], np.split(extents, np.cumsum(table.last_code * table.ordered))
     for column, last_code in enumerate(table.last_code):
         counts = np.bincount(table.codes[column], minlength=last_code + 1)[1:]
         if table.ordered[column]:
-            lows = 1 + first_fine_bins(counts, table, column, binning)
+            lows = 1 + first_fine_bins(counts, own_extents[column], binning)
             highs = np.append(lows[1:] - 1, last_code)
         else:
             lows = highs = 1 + np.flatnonzero(counts[:-1])
@@ -44,12 +50,12 @@ def choose_items(table: Table, binning: Binning, only_true: Int32s) -> Items:
     return Items(*np.concatenate(ranges, axis=1))
 
 
-def first_fine_bins(counts: Int64s, table: Table, column: int, binning: Binning) -> Int64s:
+def first_fine_bins(counts: Int64s, extents: Floats, binning: Binning) -> Int64s:
     if len(counts) <= min(FEW_VALUES, binning.max_bins):
         return np.arange(len(counts))
     if binning.binning == "equal_frequency":
         return equal_frequency_bins(counts, binning.max_bins)
-    firsts = mdl_bins(counts, table.edges[column, : len(counts) + 1], binning.max_bins)
+    firsts = mdl_bins(counts, extents, binning.max_bins)
     return firsts if len(firsts) > 1 else equal_frequency_bins(counts, min(FLAT_BINS, binning.max_bins))
 
 

@@ -89,7 +89,7 @@ class Model(NamedTuple):
 
 def standard_model(database: Database, supports: Int64s, encoding: Encoding) -> Model:
     """The table of singletons."""
-    n_items, n_rows = len(supports), len(database.weights)
+    n_items = len(supports)
     entries, totals = new_records(n_items, ENTRY), new_records(1, TOTALS)[0]
     entries.start, entries.length, entries.usage = np.arange(n_items), 1, supports
     entries.spelling_bits = np.log2(supports.sum() / supports)
@@ -98,7 +98,6 @@ def standard_model(database: Database, supports: Int64s, encoding: Encoding) -> 
     totals.singletons = totals.n_codes = totals.pool_end = n_items
     totals.shared_bits = shared_bits(encoding, totals.uses, n_items, 0)
     totals.bits = totals.shared_bits + np.sum(entries.bits - encoding.savings[supports])
-    no_codes, bitmap = np.empty(0, np.int64), np.empty(database.bitmaps.shape[1], np.uint64)
     model = Model(
         totals=totals,
         entries=entries,
@@ -109,11 +108,15 @@ def standard_model(database: Database, supports: Int64s, encoding: Encoding) -> 
         steps=new_records(0, STEP),
         encoding=encoding,
         block=new_block(n_items, 0),
-        scratch=Scratch(
-            bitmap, np.empty(n_rows + 1, np.int32), np.empty(n_rows, np.int64), no_codes, no_codes
-        ),
+        scratch=new_scratch(database),
     )
     return with_more_room(model)
+
+
+def new_scratch(database: Database) -> Scratch:
+    n_rows, no_codes = len(database.weights), np.empty(0, np.int64)
+    bitmap = np.empty(database.bitmaps.shape[1], np.uint64)
+    return Scratch(bitmap, np.empty(n_rows + 1, np.int32), np.empty(n_rows, np.int64), no_codes, no_codes)
 
 
 def with_more_room(model: Model) -> Model:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Stop, Words
+from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop, Words
 from sqlmine.udfs.bitmaps import pack
 from sqlmine.udfs.code_table.fitting import CodeTable, Problem, best_of, count_starts, fit_once, prepare
 from sqlmine.udfs.code_table.items import Binning, choose_items, rows_of
@@ -70,9 +70,9 @@ def search_baskets(job: Job, classes: Int32s, held_out: Int32s, positions: Int32
 
 
 @udf(**FINDINGS, ranges={"item_index": "INTEGER", **CONDITION_COLUMNS})
-def search_table(job: Job, classes: Int32s, only_true: Int32s) -> Tables:
-    """`only_true` lists the Boolean columns of `job.table` in which false is no item."""
-    items = choose_items(job.table.training(), job.settings(Binning), only_true)
+def search_table(job: Job, classes: Int32s, extents: Floats, only_true: Int32s) -> Tables:
+    """Mine `job.table`. For the last two, see `items.choose_items`."""
+    items = choose_items(job.table.training(), extents.reshape(-1, 2), job.settings(Binning), only_true)
     never = np.zeros(len(items.low), np.bool_)
     ranges = {**items._asdict(), "item_index": np.arange(len(never)), "negated": never, "or_missing": never}
     population = Population(rows_of(job.table, items), len(never), classes, job.table.held_out)

@@ -10,7 +10,8 @@ SELECT
     0::DOUBLE AS origin,
     1::DOUBLE AS unit,
 {% endif %}
-    present
+    present,
+    greatest(-low, high) > 1e150 AS is_huge
 FROM (
     SELECT variable, min(value) AS low, max(value) AS high, count(*) AS present
     FROM {{ cells }}

@@ -13,7 +13,7 @@ from sqlmine.udfs.triclusters.quality import mean_along, msr
 from sqlmine.udfs.triclusters.search import Candidate, Search, judge
 
 MOST_SERIES = 100  # Correlations are taken among this many series, evenly spread, in a box that has more.
-ROUNDING = 1 + 1e-9
+ROUNDING = 1e-6  # of delta, so that a member matches its own tricluster in SQL too
 
 
 def figures(search: Search, candidate: Candidate, considered: int) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def figures(search: Search, candidate: Candidate, considered: int) -> dict[str, 
         "outcome_log10_p": outcome_test(search, candidate, outcome, considered) if has_outcome else math.nan,
         "pearson": mean_correlation(series),
         "spearman": mean_correlation(ranks(series)),
-        "match_limit": max(candidate.bound, worst_score(cells)) * ROUNDING + 1e-15,
+        "match_limit": max(candidate.bound, worst_score(cells)) + ROUNDING * search.limits.delta,
     }
 
 

@@ -17,8 +17,7 @@ from sqlmine.udfs.triclusters.boxes import Indices
 FORMS = ("quality", "additive", "multiplicative")
 QUALITY, ADDITIVE, MULTIPLICATIVE = range(3)
 NO_OUTCOME = -1
-# Equal values give a window of no width. Rounding decides if it is 0 or 1e-9, so neither is believed.
-LEAST_CHANCE = 1e-6
+LEAST_CHANCE = 1e-300  # Equal values give a window of no width, and the log of 0 is no number.
 
 
 class Objective(NamedTuple):

@@ -73,7 +73,7 @@ def prepare(values: Floats, outcomes: Int32s, options: Mapping[str, Any]) -> Sea
     data = Data(values, deviations, outcomes, np.bincount(outcomes[outcomes != NO_OUTCOME]))
     whole_msr = msr(values, whole(values))
     limits = Limits(
-        float(options["delta"] or max(DELTA_SHARE * whole_msr, TINY)),
+        float(options["delta"] or max(DELTA_SHARE * whole_msr, TINY * deviations.max() ** 2)),
         (options["min_observations"], options["min_variables"], options["min_contexts"]),
         options["contiguous"],
     )

@@ -23,6 +23,7 @@ LEAST_WAVE = 6  # runs
 OUTCOME_TRIES = 3  # an individual
 TIGHTENINGS = np.array([1, 6, 36])
 PURE_ENOUGH = 0.7
+QUICK_CELLS = 5_000_000
 IMPROVED = 3  # individuals a run
 
 
@@ -69,8 +70,10 @@ def in_waves(job: Job, search: Search) -> Found:
 def improved_run(search: Search, run: Run, stop: Stop) -> list[Ranked]:
     if stop[0]:
         return []
-    bound, generator = SliceBound(search, stop), search.generator(3, run.number)
-    fittest = evolve(search, run, stop)[:IMPROVED]
+    fittest, generator = evolve(search, run, stop)[:IMPROVED], search.generator(3, run.number)
+    if stop[0] and search.complete.size <= QUICK_CELLS:  # A run that is cut short still gives its best.
+        fittest, stop = fittest[:1], np.zeros_like(stop)
+    bound = SliceBound(search, stop)
     found = (one for box in fittest for one in improvements(search, bound, generator, box))
     return ranked(search, (Candidate(box, everyone(search), delta) for box, delta in found if box))
 
@@ -99,7 +102,7 @@ def evolve(search: Search, run: Run, stop: Stop) -> list[Box]:
     fitnesses = [fitness(search, run, breeder, box) for box in population if not stop[0]]
     for _ in range(options["generations"]):
         if stop[0]:
-            return []
+            break
         survivors = breeder.survivors(fitnesses, round(options["selected_share"] * len(population)))
         parents = [population[one] for one in survivors]
         children = offspring(breeder, parents, len(population) - len(parents), options["mutation_chance"])

@@ -8,10 +8,11 @@ from sqlmine.core.entities import read_entities
 from sqlmine.core.new_rows import open_new_source
 from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.runs import open_run
+from sqlmine.core.sources import open_source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.triclusters.options import PredictTriclusterOptions
-from sqlmine.miners.triclusters.tensors import check_no_repeats, find_layout, long_table, read_cells
+from sqlmine.miners.triclusters.tensors import ARRAY_ROLES, check_no_repeats, find_layout, long_table, read_cells
 
 
 @call(**PREDICTION_COLUMNS)
@@ -30,18 +31,17 @@ def match_triclusters(work: Workspace, options: NewRowsOptions) -> pa.Table:
 
 def score_observations(work: Workspace, options: NewRowsOptions) -> None:
     run = open_run(work, options.run, "triclusters")
-    mined = run.parameters
+    roles = {**run.parameters, "exclude": None}
     if isinstance(options.source, np.ndarray):
-        options = options.model_copy(
-            update={"source": long_table(options.source, mined.get("array_variables"))}
-        )
-    source = open_new_source(work, run, options)
-    read_entities(
-        work, source, source.column(options.id or mined["observation"], "observation"), unique=False
-    )
-    read_cells(work, find_layout(source, {**mined, "exclude": None}))
-    check_no_repeats(work)
+        source = open_source(work, long_table(options.source, roles.get("array_variables") or roles["columns"]))
+        roles.update(ARRAY_ROLES, columns=None)
+    else:
+        source = open_new_source(work, run, options)
+    read_entities(work, source, source.column(options.id or roles["observation"], "observation"), unique=False)
+    read_cells(work, find_layout(source, roles))
+    if not roles["segments"]:
+        check_no_repeats(work)
     work.define("stored_model", into="model")
-    work.stage("scores", cells=work.names["cells"], only_held_out=False)
+    work.stage("scores", only_held_out=False)
     if run.n_patterns and work.fetch("nothing_scored")[0][0]:
         raise SqlmineError(f"{source.label} has none of the variables and contexts of the run's triclusters.")

@@ -33,7 +33,7 @@ class TriclusterOptions(HoldoutOptions):
         "refined",
         "'refined' bounds every slice and ranks many starts; 'published' takes the original steps alone.",
     )
-    max_patterns: int = option(20, "The most triclusters to find.", ge=1, le=10_000)
+    max_patterns: int = option(20, "The most triclusters to find.", ge=1, le=1000)
     delta: float | None = option(
         None, "The greatest mean squared residual, after scaling. 0.4 of the whole tensor's if absent.", gt=0
     )

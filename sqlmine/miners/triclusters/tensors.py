@@ -106,9 +106,11 @@ def measure_axes(work: Workspace) -> tuple[int, int, int]:
     """The tensor's shape, with held-out observations. Later stages can read `variables` and `contexts`."""
     work.stage("variables")
     work.stage("contexts")
-    [(variables, contexts, present, constant)] = work.fetch("axis_counts")
+    [(variables, contexts, present, constant, huge)] = work.fetch("axis_counts")
     entities = work.names["population"]
     observations = entities.count - entities.held_out
+    if huge:
+        raise SqlmineError(f"The variable {huge!r} has values too large to square. Rescale it.")
     if constant:
         work.notes.append(f"Constant variables were left out: {', '.join(map(repr, constant))}.")
     if not variables:

@@ -50,5 +50,7 @@ def jaccard(one, other):
 def recovery(run, blocks):
     """The mean, over the blocks, of the best Jaccard index with a tricluster that is marked significant."""
     boxes = boxes_of(run)
-    marked = [boxes[pattern] for (pattern,) in run.patterns.filter("significant").select("pattern").fetchall()]
+    marked = [
+        boxes[pattern] for (pattern,) in run.patterns.filter("significant").select("pattern").fetchall()
+    ]
     return np.mean([max((jaccard(box, block) for box in marked), default=0) for block in blocks])

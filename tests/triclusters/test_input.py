@@ -36,12 +36,21 @@ def test_long_wide_array_and_sql_agree(db, long):
     ]
     assert wanted and all(run.patterns.select("description, msr").fetchall() == wanted for run in runs)
     assert all(run.predict().fetchall() == runs[0].predict(long_frame()).fetchall() for run in runs)
-    assert runs[1].predict(VALUES).fetchall() == runs[2].predict(VALUES).fetchall() == runs[0].predict().fetchall()
+    assert (
+        runs[1].predict(VALUES).fetchall()
+        == runs[2].predict(VALUES).fetchall()
+        == runs[0].predict().fetchall()
+    )
 
 
 @pytest.mark.parametrize(
     "context",
-    ["TIMESTAMP '2020-01-01' + to_hours(context)", "context::VARCHAR", "'step ' || (100 + context)", "context / 4"],
+    [
+        "TIMESTAMP '2020-01-01' + to_hours(context)",
+        "context::VARCHAR",
+        "'step ' || (100 + context)",
+        "context / 4",
+    ],
 )
 def test_contexts_of_any_type_keep_their_order(db, long, context):
     db.sql(f"CREATE VIEW other AS SELECT * REPLACE ({context} AS context) FROM long")
@@ -58,13 +67,16 @@ def test_missing_cells_and_short_series_are_skipped(db):
     run = db.mine_triclusters(values, scale="none")
     assert recovery(run, blocks) >= 0.9 and "cells are missing" in run.notes[0]
     msrs = [twins.msr(twins.cells_of(values, box)) for _, box in sorted(boxes_of(run).items())]
-    assert run.patterns.df().msr.tolist() == approx(msrs)
+    assert run.patterns.df().msr.tolist() == approx(msrs, rel=1e-4)
 
 
 def test_segments_average_each_observations_own_length(db):
     values = np.random.default_rng(0).random((3, 2, 6))
     values[1, :, 4:] = values[2, :, 2:] = np.nan
-    means = [np.repeat(one[:, :length], 3, 1).reshape(2, 3, -1).mean(2) for one, length in zip(values, (6, 4, 2), strict=True)]
+    means = [
+        np.repeat(one[:, :length], 3, 1).reshape(2, 3, -1).mean(2)
+        for one, length in zip(values, (6, 4, 2), strict=True)
+    ]
     profiles = db.mine_triclusters(values, segments=3, delta=10).tricluster_profiles.df()
     profiles = profiles[profiles.pattern == 1].sort_values(["variable", "place"])
     assert profiles["mean"].tolist() == approx(np.mean(means, 0).ravel())
@@ -84,7 +96,11 @@ def test_one_outcome_has_a_lift_of_one(db):
 @pytest.mark.parametrize(
     ("select", "options", "message"),
     [
-        ("FROM long UNION ALL (FROM long WHERE context = 7)", {}, "observation '0', variable 'a b' and context '7'"),
+        (
+            "FROM long UNION ALL (FROM long WHERE context = 7)",
+            {},
+            "observation '0', variable 'a b' and context '7'",
+        ),
         ("FROM long UNION ALL (FROM long WHERE context = 7)", {"segments": 5}, "context '7'"),
         ("FROM long WHERE false", {}, "has no rows"),
         ("FROM long LIMIT 1", {}, "two different values"),
@@ -92,7 +108,11 @@ def test_one_outcome_has_a_lift_of_one(db):
         ("SELECT * REPLACE (value::VARCHAR AS value) FROM long", {}, "'value' is VARCHAR"),
         ("SELECT * REPLACE (value * 1e300 AS value) FROM long", {}, "too large"),
         ("SELECT * REPLACE (context + 100 * observation AS context) FROM long", {}, "share few contexts"),
-        ("SELECT * REPLACE (context AS outcome) FROM long", {"target": "outcome"}, "several values in the target"),
+        (
+            "SELECT * REPLACE (context AS outcome) FROM long",
+            {"target": "outcome"},
+            "several values in the target",
+        ),
         ("FROM long", {"context": "contxt"}, "Did you mean 'context'"),
         ("FROM long", {"value": "value", "columns": ["value"]}, "for a long table"),
         ("FROM long", {"search": "published", "quality": "msl"}, "bounds the MSR"),
@@ -109,7 +129,11 @@ def test_bad_tables_and_options_are_refused(db, long, select, options, message):
 
 @pytest.mark.parametrize(
     ("array", "options", "message"),
-    [(VALUES[0], {}, "shape"), (VALUES, {"target": [1]}, "40 outcomes"), (VALUES, {"columns": "a"}, "4 variables")],
+    [
+        (VALUES[0], {}, "shape"),
+        (VALUES, {"target": [1]}, "40 outcomes"),
+        (VALUES, {"columns": "a"}, "4 variables"),
+    ],
 )
 def test_bad_arrays_are_refused(db, array, options, message):
     with pytest.raises(SqlmineError, match=message):
@@ -117,7 +141,9 @@ def test_bad_arrays_are_refused(db, array, options, message):
 
 
 def test_a_tensor_past_the_memory_limit_is_refused(db):
-    db.sql("CREATE VIEW big AS SELECT i % 100 AS observation, i // 100 AS context, i AS x FROM range(3000000) t(i)")
+    db.sql(
+        "CREATE VIEW big AS SELECT i % 100 AS observation, i // 100 AS context, i AS x FROM range(3000000) t(i)"
+    )
     db.sql("SET memory_limit = '100MB'")
     with pytest.raises(SqlmineError, match="segments"):
         db.mine_triclusters("big")

@@ -26,7 +26,12 @@ def test_scores_equal_their_twin(db):
 def test_bitmaps_and_holdout_lift_follow_the_matching_rule(db, run):
     matches = run.match_triclusters().df().query("matches")
     members = run.members.df()
-    outcomes = db.sql("SELECT DISTINCT observation, outcome FROM motions").df().set_index("observation").outcome
+    outcomes = (
+        db.sql("SELECT DISTINCT observation::VARCHAR AS observation, outcome FROM motions")
+        .df()
+        .set_index("observation")
+        .outcome
+    )
     held_out = outcomes[run.entities.df().query("held_out").entity]
     for row in run.patterns.df().itertuples():
         matched = held_out[held_out.index.isin(matches[matches.pattern == row.pattern].entity)]
@@ -36,9 +41,13 @@ def test_bitmaps_and_holdout_lift_follow_the_matching_rule(db, run):
 
 
 def test_predict_needs_no_outcome_and_gives_a_row_an_observation(db, run):
-    db.sql("CREATE TABLE unseen AS SELECT * EXCLUDE (outcome) REPLACE (context::DOUBLE AS context) FROM motions")
+    db.sql(
+        "CREATE TABLE unseen AS SELECT * EXCLUDE (outcome) REPLACE (context::DOUBLE AS context) FROM motions"
+    )
     predicted = db.sql("FROM sqlmine.predict('moves', 'unseen')").df()
-    truth = dict(db.sql("SELECT DISTINCT observation, outcome FROM motions").fetchall())
+    truth = dict(
+        db.sql("SELECT DISTINCT observation::VARCHAR AS observation, outcome FROM motions").fetchall()
+    )
     answered = predicted.dropna(subset="prediction")
     assert len(predicted) == 80 and len(answered) > 30
     assert np.mean(answered.prediction == answered.entity.map(truth)) > 0.8

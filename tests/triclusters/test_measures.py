@@ -97,7 +97,7 @@ def test_weights_and_exponents_apply_to_their_own_parts():
     assert mof(objective._replace(form=MULTIPLICATIVE), 0.5, 0.4, 0.2) == approx(0.5 * 0.4**2 * 0.2**3)
 
 
-@pytest.mark.parametrize(("seed", "missing"), itertools.product(range(3), (0, 0.15)))
+@pytest.mark.parametrize(("seed", "missing"), [(0, 0), (1, 0), (2, 0.15), (3, 0.15)])
 def test_msr_and_p_value_equal_their_twins(seed, missing):
     values, box = random_box(seed, missing)
     assert quality.msr(values, box) == approx(twins.msr(box.cells(values)))

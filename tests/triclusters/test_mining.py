@@ -24,7 +24,8 @@ def scaled(values):
     return (values - low) / (high - low)
 
 
-@pytest.mark.parametrize(("algorithm", "effects"), itertools.product(("trimax", "trigen"), (0, 0.1)))
+@pytest.mark.parametrize("effects", [0, 0.1])
+@pytest.mark.parametrize("algorithm", ["trimax", "trigen"])
 def test_planted_blocks_are_found_and_marked(db, algorithm, effects):
     values, outcomes, blocks = planted(11, effects=effects)
     assert recovery(db.mine_triclusters(values, target=outcomes, algorithm=algorithm), blocks) >= 0.9
@@ -47,10 +48,18 @@ def test_noise_is_not_marked(db, noise):
 
 
 @pytest.mark.parametrize("search", SEARCHES, ids=str)
-@pytest.mark.parametrize(("objective", "contiguous"), [("quality", 0), ("additive", 1), ("multiplicative", 0)])
+@pytest.mark.parametrize(
+    ("objective", "contiguous"), [("quality", 0), ("additive", 1), ("multiplicative", 0)]
+)
 def test_figures_and_constraints_hold_on_the_output(db, search, objective, contiguous):
     values, outcomes, _ = planted(3, contiguous=True)
-    limits = {"min_observations": 5, "min_variables": 3, "min_contexts": 6, "max_overlap": 0.2, "max_patterns": 5}
+    limits = {
+        "min_observations": 5,
+        "min_variables": 3,
+        "min_contexts": 6,
+        "max_overlap": 0.2,
+        "max_patterns": 5,
+    }
     options = {"objective": objective, "contiguous": contiguous, "delta": 0.02, **search, **limits}
     run = db.mine_triclusters(values, target=outcomes, **options)
     boxes, values = boxes_of(run), scaled(values)
@@ -77,7 +86,11 @@ def test_figures_and_constraints_hold_on_the_output(db, search, objective, conti
 def test_other_qualities_enter_the_objective(db, algorithm, quality):
     values, outcomes, _ = planted(4)
     options = {"algorithm": algorithm, "quality": quality, "generations": 3, "max_patterns": 3}
-    row = db.mine_triclusters(values, target=outcomes, objective="multiplicative", **options).patterns.df().iloc[0]
+    row = (
+        db.mine_triclusters(values, target=outcomes, objective="multiplicative", **options)
+        .patterns.df()
+        .iloc[0]
+    )
     assert row.quality != row.msr and row.objective**3 == approx(row.quality * row.dpc * row.ssc)
 
 
@@ -88,7 +101,9 @@ def test_row_order_and_threads_change_nothing(db, options):
     db.sql("SET threads = 1")
     first = db.mine_triclusters("motions", target="outcome", holdout=0.25, **options)
     db.sql("SET threads = 3")
-    assert findings(db.mine_triclusters("shuffled", target="outcome", holdout=0.25, **options)) == findings(first)
+    assert findings(db.mine_triclusters("shuffled", target="outcome", holdout=0.25, **options)) == findings(
+        first
+    )
 
 
 def test_held_out_observations_do_not_touch_the_fit(db):
@@ -98,13 +113,19 @@ def test_held_out_observations_do_not_touch_the_fit(db):
     values[held_out], outcomes[held_out] = 100 * values[held_out], 9
     second = db.mine_triclusters(values, target=outcomes, holdout=0.3)
     fitted = ["msr", "lift", "objective", "coherence_log10_p", "match_limit"]
-    assert boxes_of(second) == boxes_of(first) and second.patterns.df()[fitted].equals(first.patterns.df()[fitted])
+    assert boxes_of(second) == boxes_of(first) and second.patterns.df()[fitted].equals(
+        first.patterns.df()[fitted]
+    )
 
 
 def test_real_outcomes_are_named_and_shuffled_ones_are_not(db):
     load_demo_tables(db)
-    db.sql("CREATE TABLE shuffled AS SELECT * REPLACE (md5(observation)[1] < '8' AS outcome) FROM motions")
-    real, shuffled = (db.mine_triclusters(name, target="outcome").patterns.df() for name in ("motions", "shuffled"))
+    db.sql(
+        "CREATE TABLE shuffled AS SELECT * REPLACE (md5(observation::VARCHAR)[1] < '8' AS outcome) FROM motions"
+    )
+    real, shuffled = (
+        db.mine_triclusters(name, target="outcome").patterns.df() for name in ("motions", "shuffled")
+    )
     assert real.outcome_supported[0] and f"of them are {real.outcome[0]}" in real.description[0]
     assert real.description.str.contains("of them").equals(real.outcome_supported.astype(bool))
     assert shuffled.lift.max() > 1.5 and not shuffled.outcome_supported.any()

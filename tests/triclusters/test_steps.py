@@ -34,7 +34,9 @@ def test_incremental_scores_equal_fresh_ones_after_any_moves(seed):
             move(values, sums, axis, 1)
         msr, box = rescore(sums), get_box(sums)
         assert msr == approx(twins.msr(box.cells(values)))
-        for scores, wanted, side in zip(sums.slices[SCORE], twins.scores(box.cells(values)), box, strict=True):
+        for scores, wanted, side in zip(
+            sums.slices[SCORE], twins.scores(box.cells(values)), box, strict=True
+        ):
             assert scores[side] == approx(wanted)
         outside = sorted(set(range(values.shape[axis])) - set(box[axis]))
         fitting = [one for one in outside if twins.outside_score(values, box, axis, one) <= 0.085]
@@ -67,7 +69,11 @@ def test_a_settled_box_has_every_slice_that_meets_the_bound_and_no_other(seed):
 @pytest.mark.parametrize("contiguous", [False, True])
 def test_genetic_operators_give_only_valid_individuals(contiguous):
     breeder = Breeder(np.random.default_rng(0), (12, 4, 20), (3, 2, 3), (8, 4, 10), contiguous)
-    boxes = [breeder.random(True), breeder.random(False), breeder.least_used([np.ones(n) for n in (12, 4, 20)])]
+    boxes = [
+        breeder.random(True),
+        breeder.random(False),
+        breeder.least_used([np.ones(n) for n in (12, 4, 20)]),
+    ]
     for _ in range(150):
         boxes += [*breeder.crossed(boxes[-1], breeder.random(False)), breeder.mutated(boxes[-1])]
     for box in boxes:
@@ -88,5 +94,7 @@ def test_earlier_solutions_repel_starts_and_worsen_fitness():
     box = box_of(np.arange(30), np.arange(3), np.arange(25))
     first, later = (trigen.Run(0, Kept(values.shape, kept).uses(), len(kept)) for kept in ([], [box]))
     breeder = trigen.breeder_for(search, later)
-    assert trigen.fitness(search, later, breeder, box) == approx(trigen.fitness(search, first, breeder, box) + 0.1)
+    assert trigen.fitness(search, later, breeder, box) == approx(
+        trigen.fitness(search, first, breeder, box) + 0.1
+    )
     assert breeder.least_used(later.uses).observations.min() >= 30

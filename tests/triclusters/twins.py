@@ -8,12 +8,16 @@ from scipy import stats
 
 
 def residuals(cells):
-    means = [np.nanmean(cells, others, keepdims=True) for others in ((1, 2), (0, 2), (0, 1))]
-    return cells - sum(means) + 2 * np.nanmean(cells)
+    means = [cells.mean(others, keepdims=True) for others in ((1, 2), (0, 2), (0, 1))]
+    return cells - sum(means) + 2 * cells.mean()
 
 
 def msr(cells):
-    return np.nanmean(residuals(cells) ** 2)
+    if not np.isnan(cells).any():
+        return np.mean(residuals(cells) ** 2)
+    present = np.nonzero(~np.isnan(cells))
+    design = np.hstack([np.eye(length)[places] for length, places in zip(cells.shape, present, strict=True)])
+    return np.mean((cells[present] - design @ np.linalg.lstsq(design, cells[present])[0]) ** 2)
 
 
 def cells_of(values, sides):

@@ -8,8 +8,8 @@ import numpy as np
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.triclusters.boxes import Box
-from sqlmine.udfs.triclusters.figures import expected, figures, log10_tail, spread
-from sqlmine.udfs.triclusters.quality import mean_along
+from sqlmine.udfs.triclusters.figures import figures, log10_tail, spread
+from sqlmine.udfs.triclusters.fitting import expected, mean_along
 from sqlmine.udfs.triclusters.search import Search, prepare
 from sqlmine.udfs.triclusters.significance import log10_search_bounds
 from sqlmine.udfs.triclusters.trigen import trigen
@@ -99,5 +99,5 @@ def profile(search: Search, box: Box) -> dict[str, Any]:
         "context_place": box.contexts,
         "mean": mean_along(cells, 0) + centres,
         "sd": spread(cells, 0),
-        "expected": expected(cells) + centres,
+        "expected": expected(search.data.values, box) + centres,
     }

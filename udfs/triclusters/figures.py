@@ -8,8 +8,9 @@ import numpy as np
 from sqlmine.udfs.arrays import Floats, Int64s
 from sqlmine.udfs.jit import kernel, vectorised
 from sqlmine.udfs.tails import LOG_10, log_hypergeometric_tail
+from sqlmine.udfs.triclusters.boxes import Box
+from sqlmine.udfs.triclusters.fitting import mean_along, msr, residuals
 from sqlmine.udfs.triclusters.objective import NO_OUTCOME
-from sqlmine.udfs.triclusters.quality import mean_along, msr
 from sqlmine.udfs.triclusters.search import Candidate, Search, judge
 
 MOST_SERIES = 100  # Correlations are taken among this many series, evenly spread, in a box that has more.
@@ -32,7 +33,7 @@ def figures(search: Search, candidate: Candidate, considered: int) -> dict[str, 
         "outcome_log10_p": outcome_test(search, candidate, outcome, considered) if has_outcome else math.nan,
         "pearson": mean_correlation(series),
         "spearman": mean_correlation(ranks(series)),
-        "match_limit": max(candidate.bound, worst_score(cells)) + ROUNDING * search.limits.delta,
+        "match_limit": max(candidate.bound, worst_score(values, box)) + ROUNDING * search.limits.delta,
     }
 
 
@@ -56,16 +57,11 @@ def log10_tail(total: int, marked: int, drawn: int, hits: int) -> float:
     return log_hypergeometric_tail(total, marked, drawn, hits) / LOG_10
 
 
-def expected(cells: Floats) -> Floats:
-    """[variable, context]: the box's pattern, which an observation follows up to a shift of its own."""
-    return (mean_along(cells, (0, 2)) + mean_along(cells, (0, 1)) - mean_along(cells, (0, 1, 2)))[0]  # type: ignore[no-any-return]
+def worst_score(values: Floats, box: Box) -> float:
+    return float(mean_along(residuals(values, box) ** 2, (1, 2)).max())
 
 
-def worst_score(cells: Floats) -> float:
-    return float(spread(cells - expected(cells), (1, 2)).max() ** 2)
-
-
-def spread(cells: Floats, axis: int | tuple[int, ...]) -> Floats:
+def spread(cells: Floats, axis: int) -> Floats:
     """The standard deviations of the cells that are present."""
     return np.sqrt(mean_along((cells - mean_along(cells, axis)) ** 2, axis))
 

@@ -17,6 +17,8 @@ from sqlmine.udfs.triclusters.boxes import Indices
 FORMS = ("quality", "additive", "multiplicative")
 QUALITY, ADDITIVE, MULTIPLICATIVE = range(3)
 NO_OUTCOME = -1
+LATTICE = 10_000
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 LEAST_CHANCE = 1e-300  # Equal values give a window of no width, and the log of 0 is no number.
 
 
@@ -101,12 +103,12 @@ def mof(objective: Objective, quality: float, dpc: Any, ssc: Any) -> Any:
 def rectified(objective: Objective, delta: float, has_target: bool) -> float:
     """The threshold that replaces delta: the 5% quantile of the objective at that quality.
 
-    The paper draws DPC and p-values at random; an even grid gives the same quantile at every run.
+    The paper draws DPC and p-values at random. A lattice fills the square evenly, and alike in every run.
     """
-    grid = (np.arange(200) + 0.5) / 200
-    significant = -1 / np.maximum(np.log10(grid * objective.max_p_value), objective.min_log10_p)
-    dpcs, sscs = np.meshgrid(grid if has_target else 1.0, np.append(significant, np.ones_like(grid)))
-    return float(np.quantile(mof(objective, delta, dpcs, sscs), 0.05))
+    steps = np.arange(LATTICE) + 0.5
+    p_values = steps * GOLDEN_RATIO % 1 * 2 * objective.max_p_value  # Half of them are significant.
+    sscs = np.where(p_values < objective.max_p_value, -1 / np.log10(p_values).clip(objective.min_log10_p), 1)
+    return float(np.quantile(mof(objective, delta, steps / LATTICE if has_target else 1.0, sscs), 0.05))
 
 
 @kernel

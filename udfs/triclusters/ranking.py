@@ -6,8 +6,8 @@ from itertools import compress
 from typing import NamedTuple
 
 from sqlmine.udfs.triclusters.boxes import Kept
+from sqlmine.udfs.triclusters.fitting import msr
 from sqlmine.udfs.triclusters.objective import mof
-from sqlmine.udfs.triclusters.quality import msr
 from sqlmine.udfs.triclusters.search import TINY, Candidate, Found, Search, is_new, judge
 
 # For each form of the objective. With default weights, a box that marks an outcome well (DPC 0.1) then

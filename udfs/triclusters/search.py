@@ -8,6 +8,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s
 from sqlmine.udfs.triclusters.boxes import Box, Indices, Kept, whole
+from sqlmine.udfs.triclusters.fitting import msr
 from sqlmine.udfs.triclusters.objective import (
     FORMS,
     NO_OUTCOME,
@@ -22,7 +23,7 @@ from sqlmine.udfs.triclusters.objective import (
     rectified,
     ssc,
 )
-from sqlmine.udfs.triclusters.quality import MEASURES, msr
+from sqlmine.udfs.triclusters.quality import MEASURES
 from sqlmine.udfs.triclusters.steps import Limits
 
 DELTA_SHARE = 0.4  # of the whole tensor's MSR

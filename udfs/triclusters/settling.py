@@ -7,7 +7,7 @@ import math
 
 from sqlmine.udfs.arrays import Floats, Stop
 from sqlmine.udfs.jit import kernel, lean, stopped
-from sqlmine.udfs.triclusters.boxes import OBSERVATION, CONTEXT, VARIABLE, Box
+from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box
 from sqlmine.udfs.triclusters.scores import rescore
 from sqlmine.udfs.triclusters.search import Search
 from sqlmine.udfs.triclusters.steps import Limits, add_to, delete_from, worst_slice

@@ -14,7 +14,7 @@ import numpy as np
 from sqlmine.udfs.arrays import Floats, Int64s
 from sqlmine.udfs.tails import LOG_10, log_choose
 from sqlmine.udfs.triclusters.boxes import Box, box_of
-from sqlmine.udfs.triclusters.quality import mean_along, residuals
+from sqlmine.udfs.triclusters.fitting import mean_along, residuals
 
 BINS = 64
 RATES = 2.0 ** np.arange(-13, -1)  # t, per squared bin
@@ -58,7 +58,7 @@ def log_bounds(values: Floats, boxes: list[Box], generator: np.random.Generator)
 
 
 def log_bound(values: Floats, box: Box, nulls: list[Null]) -> float:
-    errors = residuals(box.cells(values))
+    errors = residuals(values, box)
     squares, cells = np.nansum(errors**2, (0, 2)), np.isfinite(errors).sum(2)
     free_share = 1 - (sum(box.shape) - 2) / max(1, cells.sum())
     if free_share <= 0:

@@ -12,7 +12,13 @@ from sqlmine.core.sources import open_source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.triclusters.options import PredictTriclusterOptions
-from sqlmine.miners.triclusters.tensors import ARRAY_ROLES, check_no_repeats, find_layout, long_table, read_cells
+from sqlmine.miners.triclusters.tensors import (
+    ARRAY_ROLES,
+    check_no_repeats,
+    find_layout,
+    long_table,
+    read_cells,
+)
 
 
 @call(**PREDICTION_COLUMNS)
@@ -33,11 +39,15 @@ def score_observations(work: Workspace, options: NewRowsOptions) -> None:
     run = open_run(work, options.run, "triclusters")
     roles = {**run.parameters, "exclude": None}
     if isinstance(options.source, np.ndarray):
-        source = open_source(work, long_table(options.source, roles.get("array_variables") or roles["columns"]))
+        source = open_source(
+            work, long_table(options.source, roles.get("array_variables") or roles["columns"])
+        )
         roles.update(ARRAY_ROLES, columns=None)
     else:
         source = open_new_source(work, run, options)
-    read_entities(work, source, source.column(options.id or roles["observation"], "observation"), unique=False)
+    read_entities(
+        work, source, source.column(options.id or roles["observation"], "observation"), unique=False
+    )
     read_cells(work, find_layout(source, roles))
     if not roles["segments"]:
         check_no_repeats(work)

@@ -29,7 +29,7 @@ PROFILES = {
 
 
 def searcher(tensor: Floats) -> Udf:
-    """The search UDF. The tensor is streamed beforehand, as a list of it would take several times the room."""
+    """The search UDF. The tensor is streamed beforehand: as a list it would take far more room."""
 
     @udf(
         boxes={**BOXES, "coherence_log10_p": "DOUBLE"},

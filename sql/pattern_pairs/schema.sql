@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS sqlmine.pattern_pair_classes (
     weight DOUBLE NOT NULL -- How much each of them counts.
 );
 
--- How often each level of confidence was right, in a threefold cross validation within the run.
+-- How often each level of confidence was right, in the cross-validation within the run.
 CREATE TABLE IF NOT EXISTS sqlmine.pattern_pair_levels (
     run VARCHAR NOT NULL,
     mode VARCHAR NOT NULL, -- pairs, prime or spanned.

@@ -14,7 +14,9 @@ from sqlmine.udfs.pattern_pairs.settings import Settings
 from sqlmine.udfs.table import Table
 
 FOLDS = 3
-MOST_TESTED = 20_000  # Rows of one fold. More would not make the calibration any better.
+# Past this many rows, testing more does not improve the calibration, and a model of half of them is about
+# as good as the whole one. Two such folds take as long as the whole fit beside them.
+MOST_TESTED, LARGE_TABLE_FOLDS = 60_000, 2
 OUTCOMES = ("true", "false", "unrecognised")
 
 
@@ -51,9 +53,10 @@ def run_trial(table: Table, study: Study, fitted: Flags, tested: Flags, stop: St
 def fit_and_calibrate(job: Job, study: Study) -> tuple[Model, list[Calibration]]:
     """The model of all training rows, and for each mode a calibration from the folds that ended in time."""
     training = (study.labels != NO_CLASS) & ~job.table.held_out
-    folds, tested = deal_folds(study.labels, training, study.settings.seed)
+    n_folds = FOLDS if training.sum() <= MOST_TESTED else LARGE_TABLE_FOLDS
+    folds, tested = deal_folds(study.labels, training, n_folds, study.settings.seed)
     tasks: list[tuple[Flags, Flags | None]] = [(training, None)]
-    tasks += [(training & (folds != fold), tested & (folds == fold)) for fold in range(FOLDS)]
+    tasks += [(training & (folds != fold), tested & (folds == fold)) for fold in range(n_folds)]
     model, *trials = job.map(fit_or_try, (job.table, study), tasks)
     votes = Votes._make(map(np.concatenate, zip(*(trial.votes for trial in trials), strict=True)))
     labels = np.concatenate([trial.labels for trial in trials])
@@ -66,12 +69,12 @@ def fit_or_try(shared: tuple[Table, Study], rows: tuple[Flags, Flags | None], st
     return fit_on(*shared, fitted, stop) if tested is None else run_trial(*shared, fitted, tested, stop)
 
 
-def deal_folds(labels: Int32s, training: Flags, seed: int) -> tuple[Int64s, Flags]:
+def deal_folds(labels: Int32s, training: Flags, n_folds: int, seed: int) -> tuple[Int64s, Flags]:
     """Each training row's fold, with every class spread evenly, and whether the row is to be tested."""
     shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(training))
     folds, tested = np.zeros(len(labels), np.int64), np.zeros(len(labels), np.bool_)
-    folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % FOLDS
-    tested[shuffled[: FOLDS * MOST_TESTED]] = True
+    folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % n_folds
+    tested[shuffled[:MOST_TESTED]] = True
     return folds, tested
 
 

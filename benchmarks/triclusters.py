@@ -32,7 +32,7 @@ TABLE_2 = {
 SIZES = ["n_observations", "n_variables", "n_contexts"]
 # None of these shapes or seeds was used to choose the search's constants.
 PLANTINGS = [((90, 7, 80), (14, 3, 18)), ((50, 12, 40), (9, 4, 11)), ((150, 5, 120), (25, 2, 30))]
-SEEDS = range(100, 120)
+SEEDS = range(200, 220)
 
 
 @cache
@@ -106,7 +106,8 @@ def holdout(db):
             replace=True,
         )
         db.sql(
-            "CREATE OR REPLACE TABLE shuffled AS SELECT * EXCLUDE (arem.outcome) FROM arem JOIN labels USING (observation)"
+            "CREATE OR REPLACE TABLE shuffled AS "
+            "SELECT * EXCLUDE (arem.outcome) FROM arem JOIN labels USING (observation)"
         )
         shuffled.append(mine(db, "shuffled", holdout=0.3, seed=seed))
     lifts = [found.holdout_lift.mean() for found in shuffled]
@@ -159,6 +160,7 @@ def noise(db):
 
 def mine_large_tensor():
     db = sqlmine.connect()
+    db.sql("SET enable_progress_bar = false")
     db.mine_triclusters(planted(0)[0])
     db.sql("""
         CREATE TABLE large AS

@@ -26,7 +26,7 @@ def long(db):
 def test_long_wide_array_and_sql_agree(db, long):
     wide = long_frame().pivot(index=["observation", "context", "outcome"], columns="variable", values="value")
     wide = wide.reset_index().rename(columns={"observation": "who", "context": "at"}).assign(note="text")
-    db.sql("CALL sqlmine.mine_triclusters('long', variable := 'variable', value := 'value', target := 'outcome', "
+    db.sql("CALL sqlmine.mine_triclusters('long', value := 'value', target := 'outcome', "
            "search := 'refined', weights := [1, 1, 1], run := 'sql')").fetchall()  # fmt: skip
     wanted = db.sql("SELECT description, msr FROM sqlmine.triclusters ORDER BY pattern").fetchall()
     runs = [
@@ -141,9 +141,7 @@ def test_bad_arrays_are_refused(db, array, options, message):
 
 
 def test_a_tensor_past_the_memory_limit_is_refused(db):
-    db.sql(
-        "CREATE VIEW big AS SELECT i % 100 AS observation, i // 100 AS context, i AS x FROM range(3000000) t(i)"
-    )
+    db.sql("CREATE VIEW big AS SELECT i % 99 observation, i // 99 context, i FROM range(3000000) t(i)")
     db.sql("SET memory_limit = '100MB'")
     with pytest.raises(SqlmineError, match="segments"):
         db.mine_triclusters("big")

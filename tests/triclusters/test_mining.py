@@ -120,9 +120,7 @@ def test_held_out_observations_do_not_touch_the_fit(db):
 
 def test_real_outcomes_are_named_and_shuffled_ones_are_not(db):
     load_demo_tables(db)
-    db.sql(
-        "CREATE TABLE shuffled AS SELECT * REPLACE (md5(observation::VARCHAR)[1] < '8' AS outcome) FROM motions"
-    )
+    db.sql("CREATE TABLE shuffled AS SELECT * REPLACE (hash(observation) % 2 AS outcome) FROM motions")
     real, shuffled = (
         db.mine_triclusters(name, target="outcome").patterns.df() for name in ("motions", "shuffled")
     )

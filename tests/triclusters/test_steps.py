@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 
 from sqlmine.miners.triclusters.options import TriclusterOptions
-from sqlmine.udfs.triclusters import trigen
+from sqlmine.udfs.triclusters import evolution
 from sqlmine.udfs.triclusters.boxes import Kept, box_of, whole
-from sqlmine.udfs.triclusters.genetics import Breeder
+from sqlmine.udfs.triclusters.genetics import breed, cross
 from sqlmine.udfs.triclusters.published import MeanBound
 from sqlmine.udfs.triclusters.scores import list_fitting, rescore
-from sqlmine.udfs.triclusters.search import prepare
+from sqlmine.udfs.triclusters.search import judge, prepare
 from sqlmine.udfs.triclusters.settling import SliceBound
 from sqlmine.udfs.triclusters.sums import MOVING, SCORE, get_box, move, new_sums, recount, set_box
 from tests.triclusters import twins
@@ -68,33 +68,45 @@ def test_a_settled_box_has_every_slice_that_meets_the_bound_and_no_other(seed):
 
 @pytest.mark.parametrize("contiguous", [False, True])
 def test_genetic_operators_give_only_valid_individuals(contiguous):
-    breeder = Breeder(np.random.default_rng(0), (12, 4, 20), (3, 2, 3), (8, 4, 10), contiguous)
-    boxes = [
-        breeder.random(True),
-        breeder.random(False),
-        breeder.least_used([np.ones(n) for n in (12, 4, 20)]),
-    ]
-    for _ in range(150):
-        boxes += [*breeder.crossed(boxes[-1], breeder.random(False)), breeder.mutated(boxes[-1])]
-    for box in boxes:
-        for side, length, least, most in zip(box, breeder.lengths, breeder.least, breeder.most, strict=True):
-            assert side.tolist() == sorted(set(side)) and side[-1] < length and least <= len(side) <= most
-        assert not contiguous or box.contexts[-1] - box.contexts[0] == len(box.contexts) - 1
+    search = search_of(*planted(0)[:2], contiguous=contiguous, individual_share=0.2)
+    genome, generator = evolution.genome_of(search), np.random.default_rng(0)
+    population = evolution.first_generation(search, evolution.Run(0, np.zeros((3, 60))), genome, generator)
+    stream, seen = np.ones(1, np.uint64), set()
+    for _ in range(100):
+        for box in map(evolution.as_box, population):
+            seen.add(box.key)
+            for side, length, least, most in zip(box, *genome[:3], strict=True):
+                assert side[-1] < length and least <= len(side) <= most
+            assert not contiguous or box.contexts[-1] - box.contexts[0] == len(box.contexts) - 1
+        fitnesses = generator.random(10)
+        best, fittest = fitnesses.argmin(), population[fitnesses.argmin()].copy()
+        breed(population, fitnesses, genome, 5, 0.5, stream)
+        assert np.isnan(fitnesses).sum() == 5 and np.array_equal(population[best], fittest)
+    assert len(seen) > 200
 
 
-def test_selection_keeps_the_fittest_and_nobody_twice():
-    breeder = Breeder(np.random.default_rng(0), (9, 9, 9), (2, 2, 2), (4, 4, 4), False)
-    survivors = breeder.survivors([5.0, 3.0, 9.0, 0.5, 7.0, 8.0, 6.0, 4.0], 5)
-    assert 3 in survivors and len(set(survivors)) == 5
+def test_crossover_joins_the_front_of_one_list_to_the_back_of_the_other():
+    head, tail = (np.isin(range(10), members) for members in ([0, 4, 6, 8], [1, 2, 3, 4, 7, 9]))
+    child = np.ones(10, bool)
+    cross(head, tail, 0.5, child)
+    assert np.flatnonzero(child).tolist() == [0, 4, 7, 9]
 
 
 def test_earlier_solutions_repel_starts_and_worsen_fitness():
     values, outcomes, _ = planted(0)
-    search = search_of(values, outcomes)
-    box = box_of(np.arange(30), np.arange(3), np.arange(25))
-    first, later = (trigen.Run(0, Kept(values.shape, kept).uses(), len(kept)) for kept in ([], [box]))
-    breeder = trigen.breeder_for(search, later)
-    assert trigen.fitness(search, later, breeder, box) == approx(
-        trigen.fitness(search, first, breeder, box) + 0.1
-    )
-    assert breeder.least_used(later.uses).observations.min() >= 30
+    search = search_of(values, outcomes, random_share=0)
+    box, genome = box_of(np.arange(30), np.arange(3), np.arange(25)), evolution.genome_of(search)
+    uses = Kept(values.shape, [box]).uses()
+
+    def fitness(uses_so_far):
+        found, unmeasured = np.full((2, 1), np.nan)
+        alone = (uses > 0)[np.newaxis]
+        evolution.evaluate(
+            alone, found, unmeasured, search.data, search.objective, genome, uses_so_far, GO_ON
+        )
+        return found[0]
+
+    assert fitness(0 * uses) == approx(0.8 * judge(search, box).objective + 0.03 * (1 - 3 / 6))
+    assert fitness(uses) == approx(fitness(0 * uses) + 0.1)
+    starts = evolution.first_generation(search, evolution.Run(1, uses), genome, np.random.default_rng(0))
+    assert not starts[:, 0, :30].any()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sqlmine.udfs.arrays import Flags, Floats
 
 Indices = NDArray[np.uint32]  # Unsigned, so that kernels need not test for negative indices.
+Sides = tuple[Indices, Indices, Indices]  # A box as kernels take it.
 
 OBSERVATION, VARIABLE, CONTEXT = AXES = range(3)
 
@@ -77,6 +78,9 @@ class Kept:
         shared = self.shared(box)
         return float(np.max(shared / (self._volumes + box.volume - shared), initial=0.0))
 
-    def uses(self) -> list[Floats]:
-        """For each axis, how many kept boxes hold each index."""
-        return [members.sum(0, np.float64) for members in self._members]
+    def uses(self) -> Floats:
+        """[axis, index]: the share of the kept boxes that hold it."""
+        uses = np.zeros((3, max(members.shape[1] for members in self._members)))
+        for axis, members in enumerate(self._members):
+            uses[axis, : members.shape[1]] = members.sum(0) / max(1, len(self))
+        return uses

@@ -10,7 +10,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Floats
 from sqlmine.udfs.jit import kernel, lean, vectorised
-from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box, Indices
+from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box, Indices, Sides
 
 SWEEPS = 30
 FULL_STEPS = 2
@@ -36,7 +36,7 @@ def residuals(values: Floats, box: Box) -> Floats:
 
 
 @kernel
-def fit(values: Floats, sides: tuple[Indices, Indices, Indices]) -> tuple[float, Floats]:
+def fit(values: Floats, sides: Sides) -> tuple[float, Floats]:
     """The mean squared residual, and the effects by axis and place in the box."""
     shape = 3, max(len(sides[OBSERVATION]), len(sides[VARIABLE]), len(sides[CONTEXT]))
     effects, totals, counts = np.zeros(shape), np.zeros(shape), np.zeros(shape)
@@ -60,7 +60,7 @@ def fit(values: Floats, sides: tuple[Indices, Indices, Indices]) -> tuple[float,
 
 @lean
 def sweep(
-    values: Floats, sides: tuple[Indices, Indices, Indices], effects: Floats, totals: Floats, counts: Floats
+    values: Floats, sides: Sides, effects: Floats, totals: Floats, counts: Floats
 ) -> tuple[float, float, float]:
     """Total and count the residuals of each slice. Return the box's squares, total and count."""
     observations, variables, contexts = sides

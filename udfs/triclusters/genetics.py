@@ -1,102 +1,127 @@
-"""TriGen's operators, as published. An individual is a box, and each of its sides is a list of genes."""
+"""TriGen's selection, crossover and mutation, as published.
 
+An individual is a box as flags, [axis, index], and the members of one axis are a list of genes.
+"""
+
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Floats
-from sqlmine.udfs.triclusters.boxes import AXES, CONTEXT, Box, Indices
+from sqlmine.udfs.arrays import Flags, Floats, Int32s, Words
+from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.randomness import below, shuffle_front, uniform
+from sqlmine.udfs.triclusters.boxes import CONTEXT
 
 GROUPS = 3
+ADD, REMOVE, REPLACE = range(3)
 
 
-class Breeder(NamedTuple):
-    generator: np.random.Generator
-    lengths: tuple[int, ...]
-    least: tuple[int, ...]
+class Genome(NamedTuple):
+    lengths: tuple[int, ...]  # [axis] of the tensor
+    least: tuple[int, ...]  # [axis] members
     most: tuple[int, ...]
     contiguous: bool
 
-    def random(self, blocks: bool) -> Box:
-        """Scattered indices, or a block of neighbours on each axis."""
-        return Box(*(self._interval(axis) if blocks else self._scattered(axis) for axis in AXES))
 
-    def least_used(self, uses: list[Floats]) -> Box:
-        """The indices that the fewest earlier solutions hold: the data hierarchy."""
-        sides = []
-        for axis in AXES:
-            size, costs = self._size(axis), uses[axis] + self.generator.random(self.lengths[axis]) / 1000
-            if self._is_interval(axis):
-                first = np.convolve(costs, np.ones(size), "valid").argmin()
-                sides.append(np.arange(first, first + size, dtype=np.uint32))
-            else:
-                sides.append(np.sort(costs.argsort()[:size]).astype(np.uint32))
-        return Box(*sides)
+@kernel
+def breed(
+    population: Flags,
+    fitnesses: Floats,
+    genome: Genome,
+    survivors: int,
+    mutation_chance: float,
+    stream: Words,
+) -> None:
+    """Replace all but the survivors by their children, whose fitness becomes NaN."""
+    order = np.empty(len(population), np.int32)
+    select(fitnesses, order, np.empty(len(population), np.int32), survivors, stream)
+    parents, places = order[:survivors], order[survivors:]
+    for first in range(0, len(places), 2):
+        shuffle_front(stream, parents, 2)
+        fractions = uniform(stream), uniform(stream), uniform(stream)
+        for twin in range(min(2, len(places) - first)):
+            child = population[places[first + twin]]
+            for axis in range(3):
+                head, tail = population[parents[twin], axis], population[parents[1 - twin], axis]
+                cross(head, tail, fractions[axis], child[axis])
+            if uniform(stream) < mutation_chance:
+                mutate(child, genome, stream)
+            repair(child, genome, stream)
+            fitnesses[places[first + twin]] = math.nan
 
-    def survivors(self, fitnesses: list[float], wanted: int) -> list[int]:
-        """Deal the population into groups. Each gives its best, and then random groups give their next."""
-        dealt = self.generator.permutation(len(fitnesses)).tolist()
-        groups = [sorted(dealt[start::GROUPS], key=lambda one: -fitnesses[one]) for start in range(GROUPS)]
-        chosen = [group.pop() for group in groups if group]
-        while len(chosen) < wanted:
-            groups = [group for group in groups if group]
-            chosen.append(groups[self._below(len(groups))].pop())
-        return chosen
 
-    def crossed(self, mother: Box, father: Box) -> tuple[Box, Box]:
-        """On each axis cut both lists at one random fraction, and swap the tails."""
-        sides = []
-        for axis, fraction in enumerate(self.generator.random(3)):
-            one, other = mother[axis], father[axis]
-            cut, other_cut = int(fraction * len(one)), int(fraction * len(other))
-            joined = (one[:cut], other[other_cut:]), (other[:other_cut], one[cut:])
-            sides.append([self._repaired(axis, *parts) for parts in joined])
-        first, second = map(Box._make, zip(*sides, strict=True))
-        return first, second
+@lean
+def select(fitnesses: Floats, order: Int32s, groups: Int32s, survivors: int, stream: Words) -> None:
+    """List the survivors first. Each of three random groups gives its best, then random groups their next."""
+    for one in range(len(order)):
+        order[one], groups[one] = one, one % GROUPS
+    shuffle_front(stream, groups, len(groups))
+    for chosen in range(survivors):
+        best = best_of_group(fitnesses, order[chosen:], groups, chosen) if chosen < GROUPS else -1
+        while best < 0:
+            best = best_of_group(fitnesses, order[chosen:], groups, below(stream, GROUPS))
+        order[chosen], order[chosen + best] = order[chosen + best], order[chosen]
 
-    def mutated(self, box: Box) -> Box:
-        """One of nine moves: on one axis add an index, remove one, or do both."""
-        axis, move = divmod(self._below(9), 3)
-        side = box[axis]
-        if move != 0:
-            side = self._resized(axis, side, len(side) - 1)
-        if move != 1:
-            side = self._resized(axis, side, len(side) + 1)
-        return Box._make(self._repaired(axis, side) if one == axis else box[one] for one in AXES)
 
-    def _repaired(self, axis: int, *parts: Indices) -> Indices:
-        """The parts as one side without repeats, of an allowed size, and an interval if it must be."""
-        side = np.unique(np.concatenate(parts))
-        if self._is_interval(axis) and len(side):
-            first = min(max(int(side.mean() - (len(side) - 1) / 2), 0), self.lengths[axis] - len(side))
-            side = np.arange(first, first + len(side), dtype=np.uint32)
-        return self._resized(axis, side, min(max(len(side), self.least[axis]), self.most[axis]))
+@lean
+def best_of_group(fitnesses: Floats, left: Int32s, groups: Int32s, group: int) -> int:
+    """Its place among those left, or -1."""
+    best = -1
+    for place in range(len(left)):
+        if groups[left[place]] == group and (best < 0 or fitnesses[left[place]] < fitnesses[left[best]]):
+            best = place
+    return best
 
-    def _resized(self, axis: int, side: Indices, size: int) -> Indices:
-        length = self.lengths[axis]
-        if size == len(side) or size > length:
-            return side
-        if self._is_interval(axis):
-            anchor = int(side[0]) if len(side) else self._below(length)
-            first = min(max(anchor + self._below(2) * (len(side) - size), 0), length - size)
-            return np.arange(first, first + size, dtype=np.uint32)
-        order = self.generator.random(length)
-        order[side] -= 1  # Members come first.
-        return np.sort(order.argsort()[:size]).astype(np.uint32)
 
-    def _scattered(self, axis: int) -> Indices:
-        return self._resized(axis, np.zeros(0, np.uint32), self._size(axis))
+@lean
+def cross(head: Flags, tail: Flags, fraction: float, child: Flags) -> None:
+    """Cut both lists at one fraction, and join the front of one to the back of the other."""
+    taken, skipped = int(fraction * extent(head)[0]), int(fraction * extent(tail)[0])
+    for index in range(len(child)):
+        child[index] = (head[index] & (taken > 0)) | (tail[index] & (skipped <= 0))
+        taken, skipped = taken - head[index], skipped - tail[index]
 
-    def _interval(self, axis: int) -> Indices:
-        size = self._size(axis)
-        first = self._below(self.lengths[axis] - size + 1)
-        return np.arange(first, first + size, dtype=np.uint32)
 
-    def _size(self, axis: int) -> int:
-        return self.least[axis] + self._below(self.most[axis] - self.least[axis] + 1)
+@lean
+def mutate(child: Flags, genome: Genome, stream: Words) -> None:
+    """One of nine moves: on one axis add an index, remove one, or do both."""
+    axis, move = below(stream, 3), below(stream, 3)
+    genes, is_interval = child[axis, : genome.lengths[axis]], genome.contiguous and axis == CONTEXT
+    if move != ADD:
+        resize(genes, max(extent(genes)[0] - 1, 1), is_interval, stream)
+    if move != REMOVE:
+        resize(genes, min(extent(genes)[0] + 1, len(genes)), is_interval, stream)
 
-    def _below(self, limit: int) -> int:
-        return int(self.generator.random() * limit)
 
-    def _is_interval(self, axis: int) -> bool:
-        return self.contiguous and axis == CONTEXT
+@lean
+def repair(child: Flags, genome: Genome, stream: Words) -> None:
+    for axis in range(3):
+        genes = child[axis, : genome.lengths[axis]]
+        size = min(max(extent(genes)[0], genome.least[axis]), genome.most[axis])
+        resize(genes, size, genome.contiguous and axis == CONTEXT, stream)
+
+
+@lean
+def resize(genes: Flags, size: int, is_interval: bool, stream: Words) -> None:
+    """Add or remove random members, or else lay an interval around the middle of the members."""
+    count, middle = extent(genes)
+    if is_interval:
+        first = min(max(int(middle - (size - 1) / 2 + uniform(stream)), 0), len(genes) - size)
+        for index in range(len(genes)):
+            genes[index] = first <= index < first + size
+        return
+    while count != size:
+        index = below(stream, len(genes))
+        if genes[index] == (count > size):
+            genes[index] = count < size
+            count += 1 if count < size else -1
+
+
+@lean
+def extent(genes: Flags) -> tuple[int, float]:
+    """The number of members, and their mean index."""
+    count = total = 0
+    for index in range(len(genes)):
+        count, total = count + genes[index], total + index * genes[index]
+    return count, total / max(count, 1)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.jit import helper, kernel, lean
 from sqlmine.udfs.tails import LOG_10, log_binomial_tail, log_choose
-from sqlmine.udfs.triclusters.boxes import Indices
+from sqlmine.udfs.triclusters.boxes import OBSERVATION, Indices, Sides
 
 FORMS = ("quality", "additive", "multiplicative")
 QUALITY, ADDITIVE, MULTIPLICATIVE = range(3)
@@ -48,6 +48,23 @@ class Lifts(NamedTuple):
     standard_lift: float
 
 
+class Verdict(NamedTuple):
+    quality: float
+    lifts: Lifts
+    dpc: float
+    log10_p: float
+    ssc: float
+    objective: float
+
+
+@kernel
+def verdict_of(data: Data, objective: Objective, sides: Sides, quality: float, enough: float) -> Verdict:
+    lifts = best_lifts(data.outcomes, data.outcome_counts, sides[OBSERVATION])
+    log10_p = log10_p_value(data.values, data.deviations, sides, objective.bonferroni, enough)
+    power, significance = dpc(objective, lifts), ssc(objective, log10_p)
+    return Verdict(quality, lifts, power, log10_p, significance, mof(objective, quality, power, significance))
+
+
 @lean
 def lifts_of(outcome: int, total: int, covered: int, in_class: int, both: int) -> Lifts:
     least, most = max(covered + in_class - total, 1), min(covered, in_class)
@@ -55,7 +72,7 @@ def lifts_of(outcome: int, total: int, covered: int, in_class: int, both: int) -
     return Lifts(outcome, both * total / (covered * in_class), standard_lift)
 
 
-@kernel
+@helper
 def best_lifts(outcomes: Int32s, outcome_counts: Int64s, observations: Indices) -> Lifts:
     """The outcome of highest lift among some observations; of several, the commonest."""
     counts = np.zeros(len(outcome_counts), np.int64)
@@ -111,11 +128,11 @@ def rectified(objective: Objective, delta: float, has_target: bool) -> float:
     return float(np.quantile(mof(objective, delta, steps / LATTICE if has_target else 1.0, sscs), 0.05))
 
 
-@kernel
+@lean
 def log10_p_value(
     values: Floats,
     deviations: Floats,
-    sides: tuple[Indices, Indices, Indices],
+    sides: Sides,
     bonferroni: bool,
     enough: float,
 ) -> float:

@@ -13,7 +13,7 @@ from sqlmine.udfs.triclusters.search import TINY, Candidate, Found, Search, is_n
 # For each form of the objective. With default weights, a box that marks an outcome well (DPC 0.1) then
 # ranks with one that marks none and is about a hundred times as large.
 EMPHASIS = (3.0, 18.0, 6.0)
-FRAGMENT = 0.8  # A box with this share of its cells in a better one must be twice as coherent as that.
+FRAGMENT = 0.95  # A box with this share of its cells in a better one must be twice as coherent as that.
 
 
 class Ranked(NamedTuple):

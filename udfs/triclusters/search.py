@@ -14,14 +14,10 @@ from sqlmine.udfs.triclusters.objective import (
     NO_OUTCOME,
     QUALITY,
     Data,
-    Lifts,
     Objective,
-    best_lifts,
-    dpc,
-    log10_p_value,
-    mof,
+    Verdict,
     rectified,
-    ssc,
+    verdict_of,
 )
 from sqlmine.udfs.triclusters.quality import MEASURES
 from sqlmine.udfs.triclusters.steps import Limits
@@ -57,15 +53,6 @@ class Candidate(NamedTuple):
 class Found(NamedTuple):
     candidates: list[Candidate]
     considered: int  # how many they were chosen from
-
-
-class Verdict(NamedTuple):
-    quality: float
-    lifts: Lifts
-    dpc: float
-    log10_p: float
-    ssc: float
-    objective: float
 
 
 def prepare(values: Floats, outcomes: Int32s, options: Mapping[str, Any]) -> Search:
@@ -124,13 +111,9 @@ def filled(search: Search) -> Floats:
 
 def judge(search: Search, box: Box, exact: bool = False) -> Verdict:
     """The box's figures, on the unmasked data. Unless `exact`, the p-value is only as fine as SSC needs."""
-    data, objective = search.data, search.objective
-    quality = MEASURES[search.options["quality"]](data.values, box)
-    lifts = best_lifts(data.outcomes, data.outcome_counts, box.observations)
-    enough = -math.inf if exact else objective.min_log10_p
-    log10_p = log10_p_value(data.values, data.deviations, box[:], objective.bonferroni, enough)
-    parts = dpc(objective, lifts), ssc(objective, log10_p)
-    return Verdict(quality, lifts, parts[0], log10_p, parts[1], mof(objective, quality, *parts))
+    quality = MEASURES[search.options["quality"]](search.data.values, box)
+    enough = -math.inf if exact else search.objective.min_log10_p
+    return verdict_of(search.data, search.objective, box[:], quality, enough)
 
 
 def everyone(search: Search) -> Indices:

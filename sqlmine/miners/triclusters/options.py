@@ -63,7 +63,7 @@ class TriclusterOptions(HoldoutOptions):
         1.2, "Published Trimax deletes many slices at once if they score this many times the MSR.", gt=1
     )
     generations: int = option(20, "Of each TriGen run.", ge=0, le=1_000_000)
-    population: int = option(10, "The individuals in a TriGen generation.", ge=4, le=100_000)
+    population: int = option(10, "The individuals in a TriGen generation.", ge=4, le=1000)
     random_share: float = option(
         0.2, "Of a later run's first generation; the rest is new ground.", ge=0, le=1
     )

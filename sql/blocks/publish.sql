@@ -36,7 +36,7 @@ ORDER BY pattern;
 INSERT INTO sqlmine.supports
 SELECT {{ run }}, pattern, 'support', n_rows, NULL, bitmap::BIT
 FROM {{ ranked }} JOIN {{ row_groups }} USING (row_group)
-WHERE is_dense;
+WHERE is_dense AND pattern <= {{ most_bitmaps }};
 
 INSERT INTO sqlmine.block_outliers
 WITH costly AS (

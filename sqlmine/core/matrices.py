@@ -30,7 +30,7 @@ class Matrix:
 
 
 def read_matrix(work: Workspace, source: Source) -> Matrix:
-    """As `read_entities` and then `read_baskets`. In a wide table, the items are the columns that are true."""
+    """As `read_entities` and `read_baskets`. In a wide table, the items are the columns that are true."""
     item = find_item_column(work, source)
     entities = read_entities(work, source, work.options["id"], unique=item is None)
     if item is not None:

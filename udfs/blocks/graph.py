@@ -1,6 +1,6 @@
 """The data as a graph, and a grouping of its nodes with the ones in each block.
 
-A node sees the groups through *slots*: slot g holds its edges to group g, and slot `groups + g` those from it.
+A node sees the groups through *slots*: slot g holds its edges to group g, slot `groups + g` those from it.
 """
 
 from typing import NamedTuple

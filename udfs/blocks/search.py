@@ -1,4 +1,4 @@
-"""The search: split every group, let the nodes move, merge what does not pay, and keep the result if shorter."""
+"""The search: split every group, let the nodes move, merge what does not pay, and keep what is shorter."""
 
 from typing import NamedTuple
 

@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from sqlmine.core.baskets import find_item_column, is_list
 from sqlmine.core.calls import Miner
-from sqlmine.core.entities import read_entities
+from sqlmine.core.entities import limit_bitmaps, read_entities
 from sqlmine.core.matrices import Matrix, MatrixOptions, read_matrix
 from sqlmine.core.options import option
 from sqlmine.core.sources import Source, open_source, quoted, store
@@ -48,6 +48,8 @@ def mine(work: Workspace, options: BlockOptions) -> None:
     work.search("core/matrix_search", find_blocks, matrix=matrix)
     work.stage("members")
     work.stage("ranked")
+    [(n_dense,)] = work.fetch("dense_count")
+    limit_bitmaps(work, work.names["population"], n_dense)
     record_figures(work, options)
 
 

@@ -1,0 +1,1 @@
+SELECT count(*) FROM {{ ranked }} WHERE is_dense

@@ -13,7 +13,7 @@ from sqlmine.udfs.segments.events import event_series
 from sqlmine.udfs.segments.histogram import SCORE, best_edges, counts_in, histogram_series
 from sqlmine.udfs.segments.search import search_exactly, search_greedily
 from sqlmine.udfs.segments.values import in_units, normal_series
-from tests.segments.twins import best_grouping_bits, best_segmentation_bits
+from tests.segments.twins import best_grouping_bits, best_segmentation_bits, group_bits
 
 GO = np.zeros(1, np.uint8)
 
@@ -55,6 +55,15 @@ def test_groups_are_the_best_of_all_partitions_wherever_the_window_slides(seed):
         start, end = np.sort(random.choice(41, 2, replace=False))
         [bits] = bits_between(series, np.array([start, end]))
         assert bits == pytest.approx(math.log2(40) + best_grouping_bits(occurs[start:end]))
+
+
+@pytest.mark.parametrize("steps", [30, 3000])
+def test_skipping_hopeless_groups_loses_nothing(steps):
+    random = np.random.default_rng(steps)
+    occurs = random.random((steps, 60)) < np.linspace(0.1, 1, 60) ** 2
+    counts = sorted(occurs.sum(axis=0).tolist())
+    runs_bits = best_segmentation_bits(lambda first, last: group_bits(counts[first:last], 60, steps), 60)
+    assert content_bits(events_of(occurs), 0, steps) == pytest.approx(math.log2(math.factorial(60)) + runs_bits)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -16,14 +16,15 @@ def partitions(items):
             yield [*rest[:index], [items[0], *group], *rest[index + 1 :]]
 
 
+def group_bits(counts, alphabet, steps):
+    cells = len(counts) * steps
+    return math.log2(alphabet * (cells + 1) / math.factorial(len(counts))) + binary_bits(sum(counts), cells)
+
+
 def grouping_bits(groups, steps):
     """`groups` has a list of its events' counts for each group."""
     alphabet = sum(map(len, groups))
-    bits = math.log2(math.factorial(alphabet) // math.prod(math.factorial(len(group)) for group in groups))
-    for group in groups:
-        cells = len(group) * steps
-        bits += math.log2(alphabet) + math.log2(cells + 1) + binary_bits(sum(group), cells)
-    return bits
+    return math.log2(math.factorial(alphabet)) + sum(group_bits(group, alphabet, steps) for group in groups)
 
 
 def best_grouping_bits(occurs):

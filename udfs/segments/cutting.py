@@ -12,10 +12,10 @@ PROBES = 8  # The cuts that are tried at each zoom.
 
 
 @lean
-def best_cut(left: Series, right: Series, start: int, end: int) -> tuple[int, float]:
+def best_cut(left: Series, right: Series, start: int, end: int, stop: Stop) -> tuple[int, float]:
     """Zoom in on a good cut, and give the bits of its two sides. Each side slides a series of its own."""
     low, high, best, best_bits = start + 1, end - 1, start, math.inf
-    while low <= high:
+    while low <= high and not stopped(stop):
         stride = (high - low) // PROBES + 1
         for cut in range(low + stride // 2, high + 1, stride):
             bits = content_bits(left, start, cut) + content_bits(right, cut, end)
@@ -39,11 +39,11 @@ def propose_cuts(left: Series, right: Series, intervals: Int64s, slack: float, s
             break
         start, end = intervals[row, 0], intervals[row, 1]
         whole_bits = content_bits(left, start, end)
-        cut, bits = best_cut(left, right, start, end)
+        cut, bits = best_cut(left, right, start, end, stop)
         if bits < whole_bits + slack:
             cuts[row, 0] = cut
-            cuts[row, 1] = best_cut(left, right, start, cut)[0]
-            cuts[row, 2] = best_cut(left, right, cut, end)[0]
+            cuts[row, 1] = best_cut(left, right, start, cut, stop)[0]
+            cuts[row, 2] = best_cut(left, right, cut, end, stop)[0]
     return cuts
 
 

@@ -111,25 +111,42 @@ def list_tiers(window: Window, tiers: Tiers) -> int:
 
 
 @lean
+def group_bits(series: Events, first: int, last: int, length: int) -> float:
+    """The cost of the tiers from `first` up to `last` as one group, in a segment of `length` steps."""
+    tiers = series.tiers
+    size, ones = tiers.events[last] - tiers.events[first], tiers.occurrences[last] - tiers.occurrences[first]
+    cells = float(size * length)
+    model_bits = math.log2(series.alphabet * (cells + 1.0)) - series.log_factorials[size]
+    return float(model_bits + binary_bits(float(ones), cells))
+
+
+@lean
+def is_hopeless(series: Events, first: int, last: int, length: int) -> bool:
+    """Whether every group from `first` that goes past `last` loses to starting a new one at `last`."""
+    tiers, log_factorials = series.tiers, series.log_factorials
+    size, rest = tiers.events[last] - tiers.events[first], series.alphabet - tiers.events[last]
+    # Parting a group never lengthens its data, and this is the most that it adds to the model.
+    parting_bits = math.log2(series.alphabet * (rest * length + 1.0))
+    parting_bits += log_factorials[size + rest] - log_factorials[size] - log_factorials[rest]
+    return bool(tiers.bits[first] + group_bits(series, first, last, length) > tiers.bits[last] + parting_bits)
+
+
+@lean
 def group_tiers(series: Events, start: int, end: int) -> int:
     """Find a segment's best groups, leave them in `series.tiers`, and return the number of tiers."""
-    tiers, size_bits = series.tiers, math.log2(series.alphabet)
     slide(series.window, series.codes, series.offsets[start], series.offsets[end])
+    tiers, earliest = series.tiers, 0
     tier_count = list_tiers(series.window, tiers)
     # Who is in which group is one of alphabet! / (size! size! ...) choices.
     tiers.bits[0] = series.log_factorials[series.alphabet]
     for last in range(1, tier_count + 1):
         tiers.bits[last] = math.inf
-        for first in range(last):
-            size = tiers.events[last] - tiers.events[first]
-            cells, ones = (
-                float(size * (end - start)),
-                float(tiers.occurrences[last] - tiers.occurrences[first]),
-            )
-            model_bits = size_bits - series.log_factorials[size] + math.log2(cells + 1.0)
-            bits = tiers.bits[first] + model_bits + binary_bits(ones, cells)
+        for first in range(earliest, last):
+            bits = tiers.bits[first] + group_bits(series, first, last, end - start)
             if bits < tiers.bits[last]:
                 tiers.bits[last], tiers.last_group[last] = bits, first
+        while earliest < tiers.last_group[last] and is_hopeless(series, earliest, last, end - start):
+            earliest += 1
     return tier_count
 
 

@@ -63,7 +63,9 @@ def test_skipping_hopeless_groups_loses_nothing(steps):
     occurs = random.random((steps, 60)) < np.linspace(0.1, 1, 60) ** 2
     counts = sorted(occurs.sum(axis=0).tolist())
     runs_bits = best_segmentation_bits(lambda first, last: group_bits(counts[first:last], 60, steps), 60)
-    assert content_bits(events_of(occurs), 0, steps) == pytest.approx(math.log2(math.factorial(60)) + runs_bits)
+    assert content_bits(events_of(occurs), 0, steps) == pytest.approx(
+        math.log2(math.factorial(60)) + runs_bits
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))

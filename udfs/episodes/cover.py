@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s
-from sqlmine.udfs.episodes.ledger import SETTLEMENTS, Ledger, appraise, book
+from sqlmine.udfs.episodes.ledger import SETTLEMENTS, Ledger, appraise, book, spelling
 from sqlmine.udfs.episodes.text import BORDER, NOWHERE, Text, match
 from sqlmine.udfs.jit import lean
 
@@ -23,8 +23,9 @@ class Cover(NamedTuple):
     windows: Windows
     owner: Int32s  # By place: the start of the window that holds it, or NOWHERE.
     kept: Windows  # What `windows` goes back to if a trial fails.
-    planned: Windows  # Scratch of `plan`, as is the next.
+    planned: Windows  # Scratch of `plan`, as are the next two.
     gain_from: Floats
+    next_place: Int64s  # By event.
     # The episodes that may be used, as a linked list for each first event.
     first_episode: Int64s
     next_episode: Int64s
@@ -38,8 +39,8 @@ def new_cover(ledger: Ledger, kept: Windows) -> Cover:
     """An empty cover, with windows that `lay` can put down."""
     places = len(kept.end)
     owner = np.full(places, NOWHERE, np.int32)
-    links = (np.full(size, NONE) for size in (ledger.alphabet, len(ledger.usage)))
-    return Cover(no_windows(places), owner, kept, no_windows(places), np.zeros(places + 1), *links)
+    by_code = (np.full(size, NONE) for size in (ledger.alphabet, ledger.alphabet, len(ledger.usage)))
+    return Cover(no_windows(places), owner, kept, no_windows(places), np.zeros(places + 1), *by_code)
 
 
 @lean
@@ -58,25 +59,44 @@ def forbid(cover: Cover, ledger: Ledger, episode: int) -> None:
 
 
 @lean
+def may_start(word: Int64s, place: int, limit: int, next_place: Int64s) -> bool:
+    """A quick test with no branches: whether the word's second and last events come before `limit`."""
+    second, last = next_place[word[1]], next_place[word[-1]]
+    return bool((place < second) & (second < limit - len(word) + 2) & (place < last) & (last < limit))
+
+
+@lean
+def consider(text: Text, ledger: Ledger, cover: Cover, episode: int, place: int, end: int) -> None:
+    """Plan a window of the episode from `place`, if it ends by `end` and is the best start yet."""
+    word = ledger.letters[spelling(ledger, episode)]
+    last = match(text.events, word, 0, place, 1, ledger.affordable_gaps[episode])
+    if NOWHERE < last < end:
+        gaps = last + 1 - place - len(word)
+        gain = ledger.gain[episode] - gaps * ledger.gap_bits[episode] + cover.gain_from[last + 1]
+        if gain > cover.gain_from[place]:
+            cover.gain_from[place] = gain
+            cover.planned.episode[place], cover.planned.end[place] = episode, last + 1
+
+
+@lean
 def plan(text: Text, ledger: Ledger, cover: Cover, start: int, end: int) -> None:
     """Find the windows that save most in a region at the present prices (the paper's Align)."""
-    gain_from = cover.gain_from
-    gain_from[end] = 0.0
+    cover.gain_from[end] = 0.0
     for place in range(end - 1, start - 1, -1):
-        gain_from[place], cover.planned.episode[place] = gain_from[place + 1], NONE
-        episode = NONE if text.events[place] == BORDER else cover.first_episode[text.events[place]]
+        cover.gain_from[place], cover.planned.episode[place] = cover.gain_from[place + 1], NONE
+        event = text.events[place]
+        if event == BORDER:
+            continue
+        episode = cover.first_episode[event]
         while episode != NONE:
             if ledger.appraised_at[episode] != ledger.counts[SETTLEMENTS]:
                 appraise(ledger, episode, text.max_gaps)
-            word = ledger.letters[ledger.offsets[episode] : ledger.offsets[episode + 1]]
-            last = match(text.events, word, 0, place, 1, ledger.affordable_gaps[episode])
-            if NOWHERE < last < end:
-                gaps = last + 1 - place - len(word)
-                gain = ledger.gain[episode] - gaps * ledger.gap_bits[episode] + gain_from[last + 1]
-                if gain > gain_from[place]:
-                    gain_from[place] = gain
-                    cover.planned.episode[place], cover.planned.end[place] = episode, last + 1
+            word = ledger.letters[spelling(ledger, episode)]
+            limit = min(end, place + len(word) + ledger.affordable_gaps[episode])
+            if may_start(word, place, limit, cover.next_place):
+                consider(text, ledger, cover, episode, place, end)
             episode = cover.next_episode[episode]
+        cover.next_place[event] = place
 
 
 @lean

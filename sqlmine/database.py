@@ -4,8 +4,7 @@ import inspect
 import os
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakKeyDictionary
@@ -14,59 +13,49 @@ import duckdb
 
 from sqlmine.calls import CALLS, SCHEMA
 from sqlmine.core.calls import Call
+from sqlmine.core.files import open_file
 from sqlmine.core.interrupts import graceful_interrupts
 from sqlmine.core.runs import open_run
 from sqlmine.core.session import open_workspace
 from sqlmine.core.workspace import Workspace
 from sqlmine.dispatch import host_calls, invoke
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, import_extra
 from sqlmine.run import Run
 
-# BI drivers lag behind DuckDB, and cannot open the files that its newest release makes by default.
-OLDEST_READER = "v1.0.0"
 LOCKS: WeakKeyDictionary[duckdb.DuckDBPyConnection, RLock] = WeakKeyDictionary()
 
 
 def connect(
-    database: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None, *, read_only: bool = False
+    database: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
+    *,
+    read_only: bool = False,
+    executor: Any = None,
 ) -> "Database":
-    """Open a DuckDB file for mining, or use an open connection, or with no argument a database in memory."""
-    if isinstance(database, duckdb.DuckDBPyConnection):
-        return Database(database, owned=False)
-    connection = open_file(":memory:" if database is None else os.fspath(database), read_only)
-    try:
-        return Database(connection, owned=True)
-    except BaseException:
-        connection.close()
-        raise
+    """Open a DuckDB file for mining, or use an open connection, or with no argument a database in memory.
 
-
-def open_file(name: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:
-    is_new = not name.startswith(":memory:") and not Path(name).expanduser().exists()
-    if is_new and read_only:
-        raise SqlmineError(f"There is no database file {name!r}.")
-    try:
-        if is_new:  # Opened twice, as other connections in this process must not differ in their settings.
-            duckdb.connect(name, config={"storage_compatibility_version": OLDEST_READER}).close()
-        return duckdb.connect(name, read_only=read_only)
-    except duckdb.IOException as failure:
-        if "lock" not in str(failure).lower() and "another process" not in str(failure):
-            raise SqlmineError(str(failure)) from None
-        raise SqlmineError(
-            f"{name} is locked by another program, such as a DuckDB shell or a BI tool. Close it there. "
-            "To mine while a BI tool reads, give the tool a copy from `sqlmine export`."
-        ) from failure
+    `executor` is a Dask client, cluster or scheduler address. Without one, searches run on threads.
+    """
+    with ExitStack() as owned:
+        if not isinstance(database, duckdb.DuckDBPyConnection):
+            database = owned.enter_context(open_file(os.fspath(database or ":memory:"), read_only))
+        if executor is not None and not isinstance(
+            executor, (dask := import_extra("distributed", "dask")).Client
+        ):
+            executor = owned.enter_context(dask.Client(executor, set_as_default=False))
+        opened = Database(database, executor)
+        opened.owned = owned.pop_all()
+        return opened
 
 
 class Database:
     """A DuckDB connection with sqlmine's calls as methods. `FROM sqlmine.help` lists them."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, owned: bool) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, client: Any = None) -> None:
         self.connection = connection
-        self._owned = owned
-        self._cluster = None
+        self.owned = ExitStack()  # What `connect` opened, and so must close.
+        self._client = client
         self._lock = LOCKS.setdefault(connection, RLock())  # A connection holds one transaction at a time.
-        host_calls(connection, self._cluster)
+        host_calls(connection, self._client)
         with self.workspace() as work:
             SCHEMA.ensure(work)
 
@@ -78,8 +67,7 @@ class Database:
 
     def close(self) -> None:
         """Close the connection, unless it was the caller's own."""
-        if self._owned:
-            self.connection.close()
+        self.owned.close()
 
     def sql(self, query: str) -> duckdb.DuckDBPyRelation:
         """Run SQL, as DuckDB's own `sql` does."""
@@ -92,8 +80,8 @@ class Database:
 
     def run(self, name: str) -> Run:
         """A stored run."""
-        with self.workspace() as work:
-            return Run(self, open_run(work, name))
+        with self._lock:
+            return Run(self, open_run(Workspace(self.connection), name))
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -103,10 +91,11 @@ class Database:
 
     def _call(self, call: Call, arguments: Mapping[str, Any]) -> Any:
         with self._lock:
-            result = invoke(self.connection, call, arguments, self._cluster)
-            if call.name.startswith("mine_"):
-                return self.run(result["run"][0].as_py())
-            return self.connection.from_arrow(result)
+            result = invoke(self.connection, call, arguments, self._client)
+            if call.gives == "rows":
+                return self.connection.from_arrow(result)
+            value = result.column(0)[0].as_py()
+            return self.run(value) if call.gives == "run" else value
 
     if TYPE_CHECKING:
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import duckdb
@@ -21,22 +21,19 @@ from sqlmine.core.workspace import create_function, rows_type, struct_type
 from sqlmine.errors import SqlmineError
 from sqlmine.udfs.arrow import as_one_list, conform
 
-if TYPE_CHECKING:
-    from sqlmine.udfs.job import Cluster
-
 
 def invoke(
     connection: duckdb.DuckDBPyConnection,
     call: Call,
     arguments: Mapping[str, Any],
-    cluster: "Cluster | None" = None,
+    client: Any = None,
     from_sql: bool = False,
 ) -> pa.Table:
     options = call.options.check(arguments)
-    with open_workspace(connection, call.folder, dict(options), cluster) as work:
+    with open_workspace(connection, call.folder, dict(options), client) as work:
         if not SCHEMA.ensure(work, to_write=call.writes):
             raise SqlmineError("This database has no runs, and it is open read-only.")
-        work.names.update(from_sql=from_sql, run_tables=SCHEMA.run_tables)
+        work.names.update(from_sql=from_sql, schema=SCHEMA)
         return conform(call.function(work, options), call.columns)
 
 
@@ -46,7 +43,7 @@ class Host:
 
     instance: str
     cursor: duckdb.DuckDBPyConnection
-    cluster: "Cluster | None"
+    client: Any
 
 
 HOSTS: WeakKeyDictionary[duckdb.DuckDBPyConnection, Host] = WeakKeyDictionary()
@@ -55,7 +52,7 @@ REGISTERED: list[Callable[..., Any]] = []
 REGISTERING = Lock()
 
 
-def host_calls(connection: duckdb.DuckDBPyConnection, cluster: "Cluster | None") -> None:
+def host_calls(connection: duckdb.DuckDBPyConnection, client: Any) -> None:
     """Make the stored macros work on this connection's instance, for as long as the connection is open."""
     cursor = connection.cursor()
     with REGISTERING:
@@ -63,7 +60,7 @@ def host_calls(connection: duckdb.DuckDBPyConnection, cluster: "Cluster | None")
             [(instance,)] = cursor.execute(render("core/instance")).fetchall()
         except duckdb.CatalogException:
             instance = register_udfs(cursor)
-        HOSTS[connection] = Host(instance, cursor, cluster)
+        HOSTS[connection] = Host(instance, cursor, client)
 
 
 def register_udfs(cursor: duckdb.DuckDBPyConnection) -> str:
@@ -88,19 +85,19 @@ def answerer(instance: str, call: Call) -> Callable[..., pa.Array]:
 def reply(instance: str, call: Call, database: str, schema: str, arguments: str) -> pa.Array:
     failure, result = None, pa.table({name: [] for name in call.columns})
     try:
-        cursor, cluster = new_cursor(instance)
+        cursor, client = new_cursor(instance)
         with cursor:
             cursor.execute(render("core/use", database=database, schema=schema))
-            result = invoke(cursor, call, json.loads(arguments), cluster, from_sql=True)
+            result = invoke(cursor, call, json.loads(arguments), client, from_sql=True)
     except (SqlmineError, duckdb.Error) as error:
         failure = str(error)
     rows = as_one_list(conform(result, call.columns))
     return pa.StructArray.from_arrays([pa.array([failure], pa.string()), rows], ["failure", "result"])
 
 
-def new_cursor(instance: str) -> tuple[duckdb.DuckDBPyConnection, "Cluster | None"]:
+def new_cursor(instance: str) -> tuple[duckdb.DuckDBPyConnection, Any]:
     for host in reversed(list(HOSTS.values())):
         if host.instance == instance:
             with suppress(duckdb.ConnectionException):
-                return host.cursor.cursor(), host.cluster
+                return host.cursor.cursor(), host.client
     raise SqlmineError("The connection that was given to sqlmine.connect is closed. Connect again.")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
 
 
 class SqlmineError(ValueError):
@@ -15,3 +17,14 @@ def suggestion(name: str, known: Iterable[str]) -> str:
         return f" Did you mean {by_lower[nearest[0]]!r}?"
     shown = [repr(candidate) for candidate in by_lower.values()]
     return f" There are: {', '.join(shown[:8])}{', ...' if len(shown) > 8 else '.'}" if shown else ""
+
+
+def import_extra(module: str, extra: str) -> Any:
+    """Import a library that only one of sqlmine's extras installs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        library = module.partition(".")[0]
+        raise SqlmineError(
+            f"This needs {library}: install it, or sqlmine with its extra '{extra}'."
+        ) from None

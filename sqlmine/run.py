@@ -46,10 +46,22 @@ class Run:
         """Rows that were dropped and why, or why nothing was found."""
         return [note for _, note in self.table("notes").fetchall()]
 
+    def rows(self, pattern: int) -> duckdb.DuckDBPyRelation:
+        """The source's rows that a finding covers."""
+        return self._of_pattern("pattern_rows", pattern)
+
+    def contrast(self, pattern: int) -> duckdb.DuckDBPyRelation:
+        """How a finding's rows differ from the rest, column by column."""
+        return self._of_pattern("contrast", pattern)
+
     def table(self, name: str) -> duckdb.DuckDBPyRelation:
         """This run's rows of a table or view in the schema sqlmine."""
         numbered = name in RUN_TABLES and "pattern" in RUN_TABLES[name].columns
         return self.database.sql(render("core/run_table", table=name, run=self.name, numbered=numbered))
+
+    def _of_pattern(self, macro: str, pattern: int) -> duckdb.DuckDBPyRelation:
+        values = {"macro": macro, "run": self.name, "pattern": pattern, "source": self.source}
+        return self.database.sql(render("across/of_pattern", **values))
 
     def __getattr__(self, name: str) -> Any:
         if name in RUN_TABLES:

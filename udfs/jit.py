@@ -31,7 +31,8 @@ def cache_folder(source_folder: Path) -> str | None:
     Numba notices edits to a kernel's own file only, so the name is a hash of all that it can call.
     """
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for path in sorted({*SHARED_FOLDER.glob("*.py"), *source_folder.glob("*.py")}):
+    shared = (path for path in SHARED_FOLDER.glob("*.py") if b"sqlmine.udfs.jit" in path.read_bytes())
+    for path in sorted({Path(__file__), *shared, *source_folder.glob("*.py")}):
         digest.update(path.read_bytes())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("sqlmine"))
     folder = root / f"{source_folder.name}-{digest.hexdigest()[:16]}"

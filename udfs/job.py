@@ -1,13 +1,14 @@
 """What a search gets besides its data: options, the parallel map, and the signal to stop."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, Protocol, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
 from sqlmine.udfs.arrays import Stop
+from sqlmine.udfs.cluster import Cluster
 from sqlmine.udfs.compiling import COMPILER
 from sqlmine.udfs.table import Table
 
@@ -19,18 +20,6 @@ Settings = TypeVar("Settings", bound=tuple[Any, ...])
 POLL_SECONDS = 0.05
 
 
-class Cluster(Protocol):
-    """Workers in other processes."""
-
-    def submit(
-        self,
-        function: Callable[[Shared, Task, Stop], Result],
-        shared: Shared,
-        tasks: Sequence[Task],
-        stop: Stop,
-    ) -> list[Future[Result]]: ...
-
-
 class Job:
     """One call's search. Kernels run on worker threads, so the caller's thread can watch the clock."""
 
@@ -40,7 +29,7 @@ class Job:
         self,
         options: Mapping[str, Any],
         threads: int = 1,
-        cluster: Cluster | None = None,
+        client: Any = None,
         started: float | None = None,
     ) -> None:
         self.options = options
@@ -48,7 +37,7 @@ class Job:
         self.stop: Stop = np.zeros(1, np.uint8)
         self.on_progress: Callable[[int, int], None] = lambda done, total: None
         self._threads = threads
-        self._cluster = cluster
+        self._cluster = None if client is None else Cluster(client)
         self._started = (started or time.monotonic()) - COMPILER.seconds()
 
     def settings(self, kind: type[Settings], **computed: Any) -> Settings:
@@ -83,8 +72,8 @@ class Job:
         Every task runs, even after the signal to stop, when it should return at once.
         """
         tasks = list(tasks)
-        if self._cluster and len(tasks) > 1:
-            return self._gather(self._cluster.submit(function, shared, tasks, self.stop))
+        if self._cluster and len(tasks) > 1 and not self.should_stop():
+            return self._gather(self._cluster.submit(function, shared, tasks))
         return self._on_threads([(function, shared, task, self.stop) for task in tasks])
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -99,9 +88,12 @@ class Job:
     def _gather(self, futures: list[Future[Result]]) -> list[Result]:
         try:
             while pending := wait(futures, POLL_SECONDS).not_done:
-                self.should_stop()
+                if self.should_stop() and self._cluster:
+                    self._cluster.halt()
                 self.on_progress(len(futures) - len(pending), len(futures))
             return [future.result() for future in futures]
         except BaseException:
             self.halt("interrupted")
+            if self._cluster:
+                self._cluster.halt()
             raise

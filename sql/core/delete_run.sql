@@ -1,3 +1,3 @@
-{% for table in run_tables %}
+{% for table in schema.run_tables %}
 DELETE FROM sqlmine.{{ table | name }} WHERE run = {{ run }};
 {% endfor %}

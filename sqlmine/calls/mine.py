@@ -38,7 +38,13 @@ def mining_call(miner: Miner) -> Call:
         )
         return pa.table([[value] for value in summary], list(SUMMARY_COLUMNS))
 
-    help_text = inspect.getdoc(miner.mine) or ""
     return Call(
-        f"mine_{miner.name}", help_text, options_of(miner.mine), SUMMARY_COLUMNS, mine, miner.name, True
+        f"mine_{miner.name}",
+        inspect.getdoc(miner.mine) or "",
+        options_of(miner.mine),
+        SUMMARY_COLUMNS,
+        mine,
+        miner.name,
+        writes=True,
+        gives="run",
     )

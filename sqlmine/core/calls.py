@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 import pyarrow as pa
 
@@ -37,6 +37,7 @@ class Call:
     function: Callable[[Workspace, Any], pa.Table]
     folder: str  # Of sql/, for stages named without one.
     writes: bool = False
+    gives: Literal["rows", "run", "value"] = "rows"  # In Python: a relation, a Run, or the first cell.
 
 
 def folder_of(function: Callable[..., Any]) -> str:
@@ -61,6 +62,11 @@ def call(**columns: str) -> Callable[[Callable[[Workspace, Any], pa.Table]], Cal
 def writes(declared: Call) -> Call:
     """Mark a call that changes the database, so that a read-only one refuses it at once."""
     return replace(declared, writes=True)
+
+
+def gives_value(declared: Call) -> Call:
+    """Mark a call whose result is one cell, which is all that Python gets."""
+    return replace(declared, gives="value")
 
 
 @dataclass(frozen=True)

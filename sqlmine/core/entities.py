@@ -24,7 +24,13 @@ class Entities:
 
 
 def read_entities(
-    work: Workspace, source: Source, id_column: str | None, *, unique: bool = True, fold: int = 0
+    work: Workspace,
+    source: Source,
+    id_column: str | None,
+    *,
+    unique: bool = True,
+    fold: int = 0,
+    skip_unnamed: bool = False,
 ) -> Entities:
     """Number the entities in id order and hold some out. With `unique`, each has exactly one row.
 
@@ -56,7 +62,7 @@ def read_entities(
     if share and not 0 < held_out < count:
         units = "groups in holdout_by" if group else "entities"
         raise SqlmineError(f"There are too few {units} to hold out {share:g} of them and mine the rest.")
-    if unnamed and work.run is None:
+    if unnamed and work.run is None and not skip_unnamed:
         raise SqlmineError(
             f"{unnamed:,} rows of {source.label} have no value in the id column {id_column!r}."
         )

@@ -22,11 +22,16 @@ def searching(job: "Job") -> Iterator[None]:
         SEARCHES.remove(job)
 
 
-def on_interrupt(_signal: int, _frame: FrameType | None) -> None:
+def halt_searches() -> bool:
+    """Ask each search to stop, and return whether any had not been asked before."""
     running = [job for job in SEARCHES if not job.stop[0]]
     for job in running:
         job.halt("interrupted")
-    if not running:
+    return bool(running)
+
+
+def on_interrupt(_signal: int, _frame: FrameType | None) -> None:
+    if not halt_searches():
         raise KeyboardInterrupt
 
 

@@ -37,6 +37,7 @@ class Stored:
     comment: str
     columns: dict[str, str]
     signature: str  # Of a macro.
+    miner: str | None  # None for what all miners share.
 
 
 def udf_name(call: Call) -> str:
@@ -44,37 +45,45 @@ def udf_name(call: Call) -> str:
     return f"{call.name} needs sqlmine: open this file with `sqlmine shell`, as here the function"
 
 
-def parse(definitions: str) -> Iterator[Stored]:
+def parse(definitions: str, miner: str | None = None) -> Iterator[Stored]:
     for found in DEFINITION.finditer(definitions):
         kind, body = found["kind"], found["body"]
         listed = COLUMN[kind].findall(body) if kind in COLUMN else []
         columns = {name: text or KEY_COMMENTS[name] for name, text in listed if text or name in KEY_COMMENTS}
         comment = " ".join(line.removeprefix("--").strip() for line in found["comment"].splitlines())
-        yield Stored(kind, found["name"], comment, columns, " ".join(body.partition(" AS")[0].split()))
+        yield Stored(kind, found["name"], comment, columns, " ".join(body.partition(" AS")[0].split()), miner)
 
 
 class Schema:
     def __init__(self, miners: Sequence[Miner], calls: Sequence[Call]) -> None:
-        self._files = ["schema/tables", "schema/views", *(f"{miner.name}/schema" for miner in miners)]
+        self._miners = [miner.name for miner in miners]
         self._calls = calls
 
     @cached_property
-    def _written(self) -> str:
-        return "\n".join(map(render, self._files))
+    def _files(self) -> dict[str | None, str]:
+        shared = render("schema/tables") + "\n" + render("schema/views")
+        return {None: shared, **{miner: render(f"{miner}/schema") for miner in self._miners}}
 
     @cached_property
     def objects(self) -> list[Stored]:
         """All that is stored, other than the calls."""
-        return list(parse(self._written))
+        return [item for miner, text in self._files.items() for item in parse(text, miner)]
 
     @property
     def run_tables(self) -> list[str]:
         return [item.name for item in self.objects if item.kind == "TABLE" and "run" in item.columns]
 
+    def definitions(self, macro: str, *, tables: bool = True) -> Sql:
+        """Every CREATE, with each call's macro from the template `macro`."""
+        written = DEFINITION.sub(
+            lambda found: found[0] * (tables or found["kind"] != "TABLE"), "\n".join(self._files.values())
+        )
+        macros = [render(macro, **macro_of(call)) for call in self._calls]
+        return Sql("\n".join([written, *macros, render("schema/help", rows=list(self.help_rows()))]))
+
     @cached_property
     def _definitions(self) -> Sql:
-        macros = [render("schema/call", **macro_of(call)) for call in self._calls]
-        return Sql("\n".join([self._written, *macros, render("schema/help", rows=list(self.help_rows()))]))
+        return self.definitions("schema/call")
 
     @cached_property
     def _digest(self) -> str:
@@ -103,7 +112,7 @@ class Schema:
             )
         if tables and "format" not in tables:
             raise SqlmineError(
-                f"The schema sqlmine holds {tables[0]!r}, which sqlmine did not make. Move it."
+                f"The schema sqlmine in {database!r} is an export or your own. Mine in another file."
             )
         version, digest = work.fetch("schema/format")[0] if tables else (FORMAT_VERSION, None)
         if version > FORMAT_VERSION:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
 from sqlmine.core.interrupts import graceful_interrupts
 from sqlmine.core.statements import render
 from sqlmine.core.workspace import Workspace
-
-if TYPE_CHECKING:
-    from sqlmine.udfs.job import Cluster
 
 
 def in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
@@ -41,10 +38,10 @@ def open_workspace(
     connection: duckdb.DuckDBPyConnection,
     folder: str = "core",
     options: dict[str, Any] | None = None,
-    cluster: "Cluster | None" = None,
+    client: Any = None,
 ) -> Iterator[Workspace]:
     with graceful_interrupts(), transaction(connection):
-        work = Workspace(connection, folder, options, cluster)
+        work = Workspace(connection, folder, options, client)
         try:
             yield work
         except BaseException:

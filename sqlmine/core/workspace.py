@@ -18,7 +18,7 @@ from sqlmine.core.statements import Sql, identifier, render
 from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:  # These import Numba, which a call that only reads results does not need.
-    from sqlmine.udfs.job import Cluster, Job
+    from sqlmine.udfs.job import Job
     from sqlmine.udfs.udf import Udf
 
 LOG = logging.getLogger("sqlmine")
@@ -46,7 +46,7 @@ class Workspace:
         connection: duckdb.DuckDBPyConnection,
         folder: str = "core",
         options: Mapping[str, Any] | None = None,
-        cluster: "Cluster | None" = None,
+        client: Any = None,
     ) -> None:
         self.connection = connection
         self.folder = folder
@@ -60,7 +60,7 @@ class Workspace:
         self.made: list[tuple[str, str]] = []  # Those of them that this call made.
         self.cleanup = ExitStack()
         self.progress = self.cleanup.enter_context(Progress())
-        self._cluster = cluster
+        self._client = client
         self.started = time.monotonic()
         self._scratch: list[Sql] = []
 
@@ -68,7 +68,7 @@ class Workspace:
     def job(self) -> "Job":
         from sqlmine.udfs.job import Job
 
-        job = Job(self.options, self.fetch("core/threads")[0][0], self._cluster, self.started)
+        job = Job(self.options, self.fetch("core/threads")[0][0], self._client, self.started)
         job.on_progress = self.progress.update
         return job
 

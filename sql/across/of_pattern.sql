@@ -1,0 +1,1 @@
+FROM sqlmine.{{ macro | name }}({{ run }}, {{ pattern }}, {{ source }})

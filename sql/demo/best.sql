@@ -1,0 +1,1 @@
+SELECT description FROM sqlmine.patterns WHERE run = {{ run }} ORDER BY pattern LIMIT {{ shown }}

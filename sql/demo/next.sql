@@ -1,0 +1,1 @@
+FROM sqlmine.contrast({{ run }}, 1, 'tumours') LIMIT 10

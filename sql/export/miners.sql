@@ -1,0 +1,1 @@
+SELECT DISTINCT miner FROM sqlmine.runs WHERE run IN (SELECT unnest({{ runs }}::VARCHAR[]))

@@ -1,0 +1,1 @@
+CALL quack_serve({{ address }}, token = {{ token }})

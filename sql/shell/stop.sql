@@ -1,0 +1,1 @@
+CALL quack_stop({{ address }})

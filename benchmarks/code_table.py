@@ -45,7 +45,8 @@ def load_baskets(db, data, name):
     """The set as a long table, `baskets`."""
     [path] = (data / "transactions").glob(f"{name}.dat*")
     db.load("lists", path)
-    db.sql("CREATE TABLE baskets AS SELECT id, unnest(items)::INTEGER AS item FROM lists")
+    item_type = "VARCHAR" if name == "survey_toy" else "INTEGER"
+    db.sql(f"CREATE TABLE baskets AS SELECT id, unnest(items)::{item_type} AS item FROM lists")
 
 
 @cache

@@ -64,6 +64,11 @@ def lean(function: Function) -> Function:
     return cast(Function, register_jitable(_nrt=False, **FLAGS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """A lean helper that is compiled into its callers, for short work on large tuples of arrays."""
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, **FLAGS)(function))
+
+
 def vectorised(function: Function) -> Function:
     """A lean helper whose sums of floats may be taken in any order, which lets them use SIMD."""
     return cast(Function, register_jitable(_nrt=False, fastmath={"reassoc"}, **FLAGS)(function))

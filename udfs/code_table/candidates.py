@@ -14,7 +14,7 @@ from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.itemsets import Walk, can_step, start_walk, step, with_deeper_stacks
 from sqlmine.udfs.code_table.model import Settings
 from sqlmine.udfs.code_table.records import Record, new_records, record_type
-from sqlmine.udfs.jit import kernel, lean, stopped
+from sqlmine.udfs.jit import inlined, kernel, stopped
 from sqlmine.udfs.lists import Lists
 
 # A sort key is a rank, from support and length, and then the candidate's place in the buffer.
@@ -108,7 +108,7 @@ def collect(database: Database, walk: Walk, buffer: Buffer, stop: Stop) -> bool:
     return True
 
 
-@lean
+@inlined
 def append_sorted(buffer: Buffer, rank: int, items: Int32s) -> None:
     place, cells = buffer.state.filled, buffer.itemsets.values
     start = buffer.itemsets.starts[place]

@@ -6,7 +6,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import ONE, has_bit, intersect_into, list_positions, set_bit, word_count
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.jit import inlined, kernel, lean
 from sqlmine.udfs.lists import Lists
 from sqlmine.udfs.randomness import GOLDEN_RATIO, scramble
 
@@ -93,7 +93,7 @@ def has_item(database: Database, row: int, item: int) -> bool:
     return bool(rows.values[cell] == item)
 
 
-@lean
+@inlined
 def find_rows(database: Database, itemset: Int32s, scratch: Words, found: Int32s) -> int:
     """Write the rows that hold all of two or more items into `found`, and return how many there are."""
     if itemset[-1] >= len(database.bitmaps):

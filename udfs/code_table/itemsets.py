@@ -12,7 +12,7 @@ from sqlmine.udfs.bitmaps import list_positions, set_bit, word_count
 from sqlmine.udfs.code_table.database import TOP_BIT, Database, has_item, row_keys
 from sqlmine.udfs.code_table.model import Settings
 from sqlmine.udfs.code_table.records import Record, Records, extended, new_records, record_type
-from sqlmine.udfs.jit import lean
+from sqlmine.udfs.jit import inlined
 
 # An itemset to visit: the first `depth` items of the path, and `newest`. Its rows are rows[start:end].
 NODE = record_type(newest=np.int64, depth=np.int64, support=np.int64, start=np.int64, end=np.int64)
@@ -24,9 +24,9 @@ TALLY = record_type(
     support=np.int64,
     n_rows=np.int64,
     lacking=np.uint64,  # the top items that some row with this item lacks
-    cursor=np.int64,  # where its child's next row goes, or NO_CHILD
+    cursor=np.int64,  # where its child's next row goes
+    stride=np.int64,  # 1, or 0 if it has no child and its rows all go to a spare cell
 )
-NO_CHILD = -1
 TOP_ITEMS = 64  # The most frequent items, whose presence in a row is one word.
 
 
@@ -69,14 +69,14 @@ def with_deeper_stacks(walk: Walk) -> Walk:
     return walk._replace(nodes=nodes, rows=rows)
 
 
-@lean
+@inlined
 def can_step(database: Database, walk: Walk) -> bool:
     """Whether the stacks have room for the children of the next node."""
-    rows_fit = walk.nodes[walk.state.n_nodes - 1].end + len(database.rows.values) <= len(walk.rows)
+    rows_fit = walk.nodes[walk.state.n_nodes - 1].end + len(database.rows.values) < len(walk.rows)
     return bool(rows_fit and walk.state.n_nodes + len(walk.path) <= len(walk.nodes))
 
 
-@lean
+@inlined
 def step(database: Database, walk: Walk) -> int:
     """Move the path to the next node. Returns its support, or 0 if it is not one of the itemsets wanted."""
     state = walk.state
@@ -94,20 +94,20 @@ def step(database: Database, walk: Walk) -> int:
         if state.closed and walk.tallies[higher].support == support and not walk.on_path[higher]:
             join_path(walk, higher)
     if push_children(walk, extensions, end):
-        deliver_rows(database, walk, item, rows)
+        deliver_rows(database, walk, walk.nodes[state.n_nodes - 1].newest, rows)
     for higher in extensions:
         tally = walk.tallies[higher]
         tally.support = tally.n_rows = tally.lacking = walk.seen[higher >> 6] = 0
     return int(support) if state.length <= state.max_length else 0
 
 
-@lean
+@inlined
 def join_path(walk: Walk, item: int) -> None:
     walk.path[walk.state.length], walk.on_path[item] = item, True
     walk.state.length += 1
 
 
-@lean
+@inlined
 def share_lower_item(database: Database, walk: Walk, item: int, rows: Int32s) -> bool:
     """Whether the rows all hold a lower item that is off the path: their closure is then another branch's."""
     # Below the root, push_children has looked at the top items.
@@ -123,7 +123,7 @@ def share_lower_item(database: Database, walk: Walk, item: int, rows: Int32s) ->
     return False
 
 
-@lean
+@inlined
 def tally_higher_items(database: Database, walk: Walk, item: int, rows: Int32s) -> int:
     """Lists them in `extensions`, in rising order, and returns how many there are."""
     for row in rows:
@@ -141,7 +141,7 @@ def tally_higher_items(database: Database, walk: Walk, item: int, rows: Int32s) 
     return list_positions(walk.seen, walk.extensions)
 
 
-@lean
+@inlined
 def push_children(walk: Walk, extensions: Int32s, free: int) -> bool:
     """Stack the extensions worth a visit, lowest on top, with space for their rows from `free` on."""
     state, n_before, top_of_path = walk.state, walk.state.n_nodes, np.uint64(0)
@@ -150,26 +150,29 @@ def push_children(walk: Walk, extensions: Int32s, free: int) -> bool:
             top_of_path |= TOP_BIT >> np.uint64(item)
     for index in range(len(extensions) - 1, -1, -1):
         item, tally = extensions[index], walk.tallies[extensions[index]]
-        tally.cursor = NO_CHILD
+        tally.cursor, tally.stride = len(walk.rows) - 1, 0
         if walk.on_path[item] or tally.support < state.min_support or state.length >= state.max_length:
             continue
         if state.closed and ~(tally.lacking | top_of_path) >> np.uint64(max(TOP_ITEMS - item, 0)):
             continue
         child = walk.nodes[state.n_nodes]
         child.newest, child.depth, child.support = item, state.length, tally.support
-        child.start, child.end, tally.cursor = free, free + tally.n_rows, free
+        child.start, child.end = free, free + tally.n_rows
+        tally.cursor, tally.stride = free, 1
         free += tally.n_rows
         state.n_nodes += 1
     return bool(state.n_nodes > n_before)
 
 
-@lean
-def deliver_rows(database: Database, walk: Walk, item: int, rows: Int32s) -> None:
+@inlined
+def deliver_rows(database: Database, walk: Walk, lowest: int, rows: Int32s) -> None:
+    """Hand each row to the children whose item it holds."""
     for row in rows:
         cell = database.rows.starts[row + 1] - 1
-        while database.rows.values[cell] > item:
-            tally = walk.tallies[database.rows.values[cell]]
-            if tally.cursor != NO_CHILD:
-                walk.rows[tally.cursor] = row
-                tally.cursor += 1
+        higher = np.uint32(database.rows.values[cell])
+        while higher >= lowest:
+            tally = walk.tallies[higher]
+            walk.rows[tally.cursor] = row
+            tally.cursor += tally.stride
             cell -= 1
+            higher = np.uint32(database.rows.values[cell])

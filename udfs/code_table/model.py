@@ -13,7 +13,7 @@ from sqlmine.udfs.code_table.cover import SLOT, Block, new_block
 from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.encoding import Encoding, entry_bits, shared_bits
 from sqlmine.udfs.code_table.records import Record, Records, extended, new_records, record_type
-from sqlmine.udfs.jit import lean
+from sqlmine.udfs.jit import inlined, lean
 
 FIRST_CAPACITY = 1024
 SUPPORT_BITS = 32
@@ -133,14 +133,14 @@ def with_more_room(model: Model) -> Model:
     )
 
 
-@lean
+@inlined
 def has_room(model: Model) -> bool:
     """Whether one more candidate fits."""
     pool_fits = model.totals.pool_end + model.encoding.n_items <= len(model.pool)
     return bool(pool_fits and model.totals.n_codes + 1 < len(model.entries))
 
 
-@lean
+@inlined
 def draft(model: Model, length: int) -> int:
     """Make a candidate of the `length` items written at the pool's end, and return its code."""
     code, start, spelling_bits = model.totals.n_codes, model.totals.pool_end, 0.0

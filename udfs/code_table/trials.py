@@ -13,12 +13,12 @@ from sqlmine.udfs.code_table.database import Database, find_rows
 from sqlmine.udfs.code_table.encoding import own_bits, shared_bits
 from sqlmine.udfs.code_table.model import Model, precedes, priority_of, slots_before
 from sqlmine.udfs.code_table.records import Record, Records
-from sqlmine.udfs.jit import lean
+from sqlmine.udfs.jit import inlined, lean
 
 ROUNDING = 1e-6  # Gains of fewer bits than this are ties.
 
 
-@lean
+@inlined
 def select_rows(database: Database, model: Model, code: int, min_support: int) -> int:
     """Put the rows in which no earlier code overlaps the pattern on trial, and return how many they are."""
     entry, rows = model.entries[code], model.scratch.rows
@@ -34,7 +34,7 @@ def select_rows(database: Database, model: Model, code: int, min_support: int) -
     return keep_open_rows(database, model, code, n_holding) if support >= min_support else 0
 
 
-@lean
+@inlined
 def keep_open_rows(database: Database, model: Model, code: int, n_holding: int) -> int:
     entries, rows, trial = model.entries, model.scratch.rows, model.totals.trials
     n_rows, priority = 0, entries[code].priority
@@ -72,7 +72,7 @@ def change_usage(totals: Record, entries: Records, changed: Int64s, code: int, a
         totals.n_changed += 1
 
 
-@lean
+@inlined
 def forget_changes(model: Model) -> None:
     for index in range(model.totals.n_changed):
         entry = model.entries[model.scratch.changed[index]]
@@ -80,7 +80,7 @@ def forget_changes(model: Model) -> None:
     model.totals.n_changed = 0
 
 
-@lean
+@inlined
 def withdraw_tails(database: Database, model: Model, n_rows: int) -> int:
     """Start a trial by taking the tails out of the usages. Returns the rows' total weight."""
     forget_changes(model)
@@ -114,7 +114,7 @@ def cover_tails(model: Model, code: int, adding: bool, first: int, last: int) ->
     return cover_block(block, n_freed, model.slots[start:n_slots], model.pool)
 
 
-@lean
+@inlined
 def collect_tails(model: Model, first: int, last: int) -> tuple[int, int]:
     """List the tails' codes in the block. Returns their number, and the most items in one tail."""
     n_codes = longest = 0
@@ -130,7 +130,7 @@ def collect_tails(model: Model, first: int, last: int) -> tuple[int, int]:
     return n_codes, longest
 
 
-@lean
+@inlined
 def count_new_tails(database: Database, model: Model, code: int, adding: bool, n_rows: int) -> None:
     block, scratch = model.block, model.scratch
     for first in range(0, n_rows, BLOCK_ROWS):
@@ -142,7 +142,7 @@ def count_new_tails(database: Database, model: Model, code: int, adding: bool, n
             change_usage(model.totals, model.entries, scratch.changed, block.codes[index], weight)
 
 
-@lean
+@inlined
 def outcome(model: Model) -> tuple[float, int, int, int]:
     """The bits that the changes save, and the uses, singletons and patterns that they leave."""
     totals, encoding = model.totals, model.encoding
@@ -159,7 +159,7 @@ def outcome(model: Model) -> tuple[float, int, int, int]:
     return saved, uses, singletons, patterns
 
 
-@lean
+@inlined
 def trial_gain(database: Database, model: Model, code: int, adding: bool, n_rows: int) -> float:
     """The bits saved by adding or removing the pattern. For an addition that loses, it may be a bound."""
     weight = withdraw_tails(database, model, n_rows)

@@ -76,18 +76,19 @@ def regrow_pairs(model: Model, distance: int, stop: Stop) -> None:
 
 def replace(model: Model, old: Sequence[Factor], starts: Sequence[Words]) -> None:
     """Swap some factors for at most one more, grown from the rows in `starts`, if that is shorter."""
-    before = model.bits
+    before, error_rate = model.bits, model.error_rate
     new: list[Factor] = []
     for factor in old:
         model.remove(factor)
-    while len(new) <= len(old) and model.room:
-        grown = [model.grow_from_rows(rows, model.first_error_rate) for rows in starts]
-        grown += [model.grow_from_rows(factor.rows, model.error_rate) for factor in old]
-        best = max(grown, key=lambda factor: factor.saving)
-        if best.saving <= LEAST_SAVING:
-            break
-        model.add(best)
-        new.append(best)
+    trials = [(rows, model.first_error_rate) for rows in starts] + [
+        (factor.rows, error_rate) for factor in old
+    ]
+    while trials and len(new) <= len(old) and model.room:
+        grown = [model.grow_from_rows(*trial) for trial in trials]
+        trials = [trial for trial, factor in zip(trials, grown, strict=True) if factor.saving > LEAST_SAVING]
+        if trials:
+            new.append(max(grown, key=lambda factor: factor.saving))
+            model.add(new[-1])
     if model.bits > before - LEAST_CHANGE:
         for factor in new:
             model.remove(factor)

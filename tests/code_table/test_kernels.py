@@ -120,7 +120,9 @@ def test_tallies_equal_counts():
     rows = baskets(2, n_rows=4500)
     table, chosen = fitted(rows), np.random.default_rng(0).random(len(rows)) < 0.7
     patterns, mined = as_sets(table.patterns), [row for row, keep in zip(rows, chosen, strict=True) if keep]
-    holders = find_holders(as_lists(rows), table.patterns, table.n_items, pack(chosen))
+    _, holders = find_holders(
+        as_lists(rows), [table.patterns] * 2, table.n_items, pack(np.array([~chosen, chosen]))
+    )
     users = find_users(as_lists(rows), table.patterns, table.n_items, pack(chosen))
     covers = [twins.cover(row, patterns) for row in rows]
     assert unpack(holders.bitmaps, len(rows)).tolist() == [[each <= row for row in rows] for each in patterns]

@@ -97,6 +97,19 @@ def test_stored_figures_equal_recomputed_ones(db, options):
     assert run.metrics["total_bits"] == pytest.approx(bits)
 
 
+@pytest.mark.parametrize("options", [{}, {"target": "shop", "holdout": 0.25, "encoding": "prequential"}])
+def test_verify_passes_until_a_figure_is_changed(db, options):
+    def failed(run):
+        return [check for check, passed, _ in run.verify().fetchall() if not passed]
+
+    frame = long_table(baskets(0))
+    lists = frame.groupby(["basket", "shop"], as_index=False)["product"].agg(list)
+    for run in (mine_long(db, frame, **options), mine_long(db, lists, **options)):
+        assert failed(run) == []
+    db.sql("UPDATE sqlmine.code_tables SET usage = usage + 1 WHERE pattern = 1")
+    assert "each item is covered once" in failed(run)
+
+
 def test_saved_bits_weigh_a_pattern_against_spelling_it_out(db):
     run = db.mine_code_table(pd.DataFrame({"items": [list(row) for row in twins.TOY]}))
     spelling, code = np.log2(24 / 4) + 2 * np.log2(24 / 3), np.log2(14 / 3)

@@ -97,11 +97,14 @@ def append_codes(block: Block, n_used: int, covers: Int32s, ends: Int64s) -> Non
 
 
 @lean
-def free_rows(block: Block, rows: Lists, first: int) -> int:
+def free_rows(block: Block, rows: Lists, first: int, chosen: np.uint64) -> int:
+    """Free all items of the chosen rows of the block that begins at row `first`."""
     n_freed = 0
-    for row in range(first, min(first + BLOCK_ROWS, len(rows.starts) - 1)):
-        for cell in range(rows.starts[row], rows.starts[row + 1]):
-            n_freed = free_item(block, n_freed, rows.values[cell], ONE << np.uint64(row - first))
+    while chosen:
+        bit = lowest_bit(chosen)
+        for cell in range(rows.starts[first + bit], rows.starts[first + bit + 1]):
+            n_freed = free_item(block, n_freed, rows.values[cell], ONE << np.uint64(bit))
+        chosen &= chosen - ONE
     return n_freed
 
 
@@ -110,5 +113,6 @@ def write_covers(
     rows: Lists, slots: Records, pool: Int32s, block: Block, codes: Int32s, ends: Int64s
 ) -> None:
     for first in range(0, len(ends), BLOCK_ROWS):
-        n_used = cover_block(block, free_rows(block, rows, first), slots, pool)
+        every_row = ~np.uint64(0) >> np.uint64(max(first + BLOCK_ROWS - len(ends), 0))
+        n_used = cover_block(block, free_rows(block, rows, first, every_row), slots, pool)
         append_codes(block, n_used, codes, ends[first:])

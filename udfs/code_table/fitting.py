@@ -49,7 +49,7 @@ class Problem(NamedTuple):
 def fit(rows: Lists, n_items: int, settings: Settings, stop: Stop) -> CodeTable:
     """The best table of all starts, on this thread. Items are numbers below `n_items`."""
     problem = prepare(rows, n_items, settings)
-    return best_of([fit_once(problem, start, stop) for start in range(count_starts(problem))])
+    return best_of([fit_once(problem, start, stop) for start in range(count_starts([problem], settings))])
 
 
 def prepare(rows: Lists, n_items: int, settings: Settings) -> Problem:
@@ -59,11 +59,12 @@ def prepare(rows: Lists, n_items: int, settings: Settings) -> Problem:
     return Problem(*build_database(rows, n_items), n_items, settings)
 
 
-def count_starts(problem: Problem) -> int:
-    if problem.settings.algorithm != "slim":
+def count_starts(problems: list[Problem], settings: Settings) -> int:
+    """The searches that each of a call's problems gets."""
+    if settings.algorithm != "slim":
         return 1
-    affordable = CELLS_FOR_ALL_STARTS // max(1, len(problem.database.rows.values))
-    return problem.settings.starts or min(max(affordable, 1), MOST_STARTS)
+    n_cells = sum(len(problem.database.rows.values) for problem in problems)
+    return settings.starts or min(max(CELLS_FOR_ALL_STARTS // max(n_cells, 1), 1), MOST_STARTS)
 
 
 def best_of(tables: list[CodeTable]) -> CodeTable:

@@ -1,13 +1,14 @@
 """The search stages: rows of items go in, and one code table a class comes out."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop, Words
-from sqlmine.udfs.bitmaps import pack
+from sqlmine.udfs.bitmaps import pack, unpack
 from sqlmine.udfs.code_table.fitting import CodeTable, Problem, best_of, count_starts, fit_once, prepare
 from sqlmine.udfs.code_table.items import Binning, choose_items, rows_of
 from sqlmine.udfs.code_table.model import Settings
@@ -56,9 +57,6 @@ class Population(NamedTuple):
     classes: Int32s  # [position] from 0, or -1 for none
     held_out: Flags  # [position]
 
-    def mined(self, class_index: int) -> Flags:
-        return np.asarray((self.classes == class_index) & ~self.held_out)
-
 
 @udf(**FINDINGS)
 def search_baskets(job: Job, classes: Int32s, held_out: Int32s, positions: Int32s, items: Int32s) -> Tables:
@@ -87,13 +85,9 @@ def settings_of(options: Mapping[str, Any]) -> Settings:
 def fit_all(job: Job, groups: Sequence[Lists], n_items: int, settings: Settings) -> list[CodeTable]:
     """One table for each group of rows. All their starts run side by side."""
     problems = [prepare(rows, n_items, settings) for rows in groups]
-    tasks = [
-        (group, start) for group, problem in enumerate(problems) for start in range(count_starts(problem))
-    ]
-    fitted: list[list[CodeTable]] = [[] for _ in groups]
-    for (group, _), table in zip(tasks, job.map(fit_task, problems, tasks), strict=True):
-        fitted[group].append(table)
-    return [best_of(tables) for tables in fitted]
+    n_starts = count_starts(problems, settings)
+    fitted = job.map(fit_task, problems, product(range(len(problems)), range(n_starts)))
+    return [best_of(fitted[first : first + n_starts]) for first in range(0, len(fitted), n_starts)]
 
 
 def fit_task(problems: list[Problem], task: tuple[int, int], stop: Stop) -> CodeTable:
@@ -101,19 +95,23 @@ def fit_task(problems: list[Problem], task: tuple[int, int], stop: Stop) -> Code
 
 
 def find_tables(job: Job, population: Population) -> Tables:
-    members = [population.mined(index) for index in range(population.classes.max() + 1)]
-    groups = [population.rows if mined.all() else population.rows.take(mined) for mined in members]
-    tables = fit_all(job, groups, population.n_items, settings_of(job.options))
+    rows, n_items, classes, held_out = population
+    own = np.array([pack(classes == index) for index in range(classes.max() + 1)])
+    training = pack(~held_out)
+    mined = own & training
+    members = (unpack(bitmap, rows.size) for bitmap in mined)
+    groups = [rows if chosen.all() else rows.take(chosen) for chosen in members]
+    tables = fit_all(job, groups, n_items, settings_of(job.options))
+    all_holders = find_holders(rows, [table.patterns for table in tables], n_items, mined)
     entries, sets, first = [], [], 1
-    for class_index, table in enumerate(tables):
-        own, mined = pack(population.classes == class_index), pack(members[class_index])
-        holders = find_holders(population.rows, table.patterns, table.n_items, mined)
-        users = find_users(population.rows, table.patterns, table.n_items, own)
-        columns = entry_columns(table, holders, users, own & ~mined)
+    for index, (table, holders) in enumerate(zip(tables, all_holders, strict=True)):
+        users = find_users(rows, table.patterns, n_items, own[index])
+        columns = entry_columns(table, holders, users, own[index] & ~training)
         numbers = first + np.arange(len(columns["usage"]))
-        entries.append({**columns, "pattern": numbers, "class_index": np.full(len(numbers), class_index)})
-        others = pack(~population.held_out) & ~mined
-        sets.append({**set_columns(table, holders, users, others), "pattern": numbers[: len(users)]})
+        entries.append({**columns, "pattern": numbers, "class_index": np.full(len(numbers), index)})
+        sets.append(
+            {**set_columns(table, holders, users, training & ~own[index]), "pattern": numbers[: len(users)]}
+        )
         first += len(numbers)
     return {"entries": stacked(entries), "sets": stacked(sets), "fits": fit_columns(tables, groups)}
 

@@ -48,9 +48,9 @@ def test_predict_needs_no_outcome_and_gives_a_row_an_observation(db, run):
     truth = dict(
         db.sql("SELECT DISTINCT observation::VARCHAR AS observation, outcome FROM motions").fetchall()
     )
-    answered = predicted.dropna(subset="prediction")
-    assert len(predicted) == 80 and len(answered) > 30
-    assert np.mean(answered.prediction == answered.entity.map(truth)) > 0.8
+    answered = predicted.query("probability > 0.8")
+    assert len(predicted) == 80 and len(answered) >= 20
+    assert np.mean(answered.prediction == answered.entity.map(truth)) > 0.9
     every = run.predict("unseen", all_matches=True).df().dropna(subset="pattern")
     assert len(every) == run.match_triclusters().df().matches.sum() > len(answered)
 

@@ -13,7 +13,7 @@ from sqlmine.udfs.jit import kernel, lean, vectorised
 from sqlmine.udfs.triclusters.boxes import CONTEXT, OBSERVATION, VARIABLE, Box, Indices, Sides
 
 SWEEPS = 30
-FULL_STEPS = 2
+STEP = 0.65  # Full steps on all three axes at once can overshoot where many cells are missing.
 SETTLED = 1 - 1e-7
 
 
@@ -40,22 +40,31 @@ def fit(values: Floats, sides: Sides) -> tuple[float, Floats]:
     """The mean squared residual, and the effects by axis and place in the box."""
     shape = 3, max(len(sides[OBSERVATION]), len(sides[VARIABLE]), len(sides[CONTEXT]))
     effects, totals, counts = np.zeros(shape), np.zeros(shape), np.zeros(shape)
+    squares, total, present = sweep(values, sides, effects, totals, counts)
+    explained = correct(effects, totals, counts, total / present, 1.0)
+    if present == len(sides[OBSERVATION]) * len(sides[VARIABLE]) * len(sides[CONTEXT]):
+        return max(0.0, squares - explained + 2 * total * total / present) / present, effects
     before = math.inf
-    for turn in range(SWEEPS + 1):
+    for turn in range(SWEEPS):
         squares, total, present = sweep(values, sides, effects, totals, counts)
-        is_complete = present == len(sides[OBSERVATION]) * len(sides[VARIABLE]) * len(sides[CONTEXT])
-        if turn == SWEEPS or (turn > 0 and is_complete) or not squares < SETTLED * before:
+        if turn == SWEEPS - 1 or not squares < SETTLED * before:
             break
-        before = squares if turn > 0 else before
-        # Full steps on all axes at once can overshoot where the missing cells are many.
-        step = 1.0 if turn < FULL_STEPS else 0.6
-        for axis in range(3):
-            for place in range(len(sides[axis])):
-                if counts[axis, place]:
-                    effects[axis, place] += step * (
-                        totals[axis, place] / counts[axis, place] - 2 / 3 * total / present
-                    )
+        correct(effects, totals, counts, total / present, STEP)
+        before = squares
     return squares / present, effects
+
+
+@lean
+def correct(effects: Floats, totals: Floats, counts: Floats, mean: float, step: float) -> float:
+    """Move the effects towards their slices' mean residuals. Return the squares that those account for."""
+    explained = 0.0
+    for axis in range(3):
+        for place in range(effects.shape[1]):
+            if counts[axis, place]:
+                slice_mean = totals[axis, place] / counts[axis, place]
+                effects[axis, place] += step * (slice_mean - 2 / 3 * mean)  # A third of the mean an axis.
+                explained += slice_mean * totals[axis, place]
+    return explained
 
 
 @lean

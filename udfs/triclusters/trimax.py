@@ -53,7 +53,8 @@ def peel(search: Search, bound: MeanBound | SliceBound, tries: int) -> list[Box]
         if bound.stop[0]:
             break
         box = bound.grown(core)
-        if not (box and is_new(search, kept, box)):  # On the real values it grew into an earlier box.
+        if isinstance(bound, MeanBound) and not (box and is_new(search, kept, box)):
+            # It grew into an earlier box. The refined search has other starts, and keeps no ungrown core.
             box = bound.cut(search.complete, core)
         if box and is_new(search, kept, box):
             kept.add(box)

@@ -104,10 +104,13 @@ def read_tensor(work: Workspace) -> Floats:
 
 def measure_axes(work: Workspace) -> tuple[int, int, int]:
     """The tensor's shape, with held-out observations. Later stages can read `variables` and `contexts`."""
-    work.stage("variables")
-    work.stage("contexts")
+    entities, cells = work.names["population"], work.names["cells"]
+    if not entities.held_out and not work.options["segments"]:
+        rows = work.define("unnumbered_rows")
+        cells = work.define("readings", into="unnumbered_cells", layout=work.options, rows=rows)
+    work.stage("variables", cells=cells)
+    work.stage("contexts", cells=cells)
     [(variables, contexts, present, constant, huge)] = work.fetch("axis_counts")
-    entities = work.names["population"]
     observations = entities.count - entities.held_out
     if huge:
         raise SqlmineError(f"The variable {huge!r} has values too large to square. Rescale it.")
@@ -116,14 +119,14 @@ def measure_axes(work: Workspace) -> tuple[int, int, int]:
     if not variables:
         raise SqlmineError(f"No variable of {entities.source.label} has two different values.")
     check_sizes(work, {"observations": observations, "variables": variables, "contexts": contexts})
-    cells = observations * variables * contexts
-    if present < LEAST_FILLED * cells:
+    volume = observations * variables * contexts
+    if present < LEAST_FILLED * volume:
         raise SqlmineError(
-            f"Only {present / cells:.1%} of the cells have a value: the observations share few contexts. "
+            f"Only {present / volume:.1%} of the cells have a value: the observations share few contexts. "
             "Count time from each observation's start, or align the series with segments := 100."
         )
-    if present < cells:
-        work.notes.append(f"{cells - present:,} of {cells:,} cells are missing or not finite.")
+    if present < volume:
+        work.notes.append(f"{volume - present:,} of {volume:,} cells are missing or not finite.")
     size = entities.count * variables * contexts * BYTES_A_CELL
     work.require_memory(size, "Shorten the series with the option segments")
     return entities.count, variables, contexts

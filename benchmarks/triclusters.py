@@ -200,7 +200,7 @@ def summary(found, plain, column):
     figures, baseline = found[column].dropna(), plain[column].dropna()
     if column == "objective" and found is plain:
         return ""
-    text = f"{shown(figures.mean())} ± {figures.std():.2g}"
+    text = f"{shown(figures.mean())} ± {round(figures.std(), 12):.2g}"
     if column == "objective" or found is plain or figures.std() + baseline.std() < 1e-12:
         return text
     moments = [

@@ -41,15 +41,17 @@ def outcome_test(search: Search, candidate: Candidate, outcome: int, considered:
     """The log10 chance that any candidate gathers an outcome so well if outcomes are unrelated to values.
 
     The search did not read the outcomes of observations other than its guides, so among those the
-    hypergeometric tail is exact. Bonferroni's factor counts the candidates, and the outcomes too
-    unless the guides named this one in advance.
+    hypergeometric tail is exact. Bonferroni's factor counts the candidates and the outcomes. If the guides
+    named one outcome in advance, it gets half of a candidate's share.
     """
     marked, guides = search.data.outcomes == outcome, candidate.guides
     unread = np.ones(len(marked), np.bool_)
     unread[guides] = False
     members = candidate.box.observations[unread[candidate.box.observations]]
     tail = log10_tail(int(unread.sum()), int(marked[unread].sum()), len(members), int(marked[members].sum()))
-    outcomes = 1 if len(guides) and marked[guides].all() else len(search.data.outcome_counts)
+    outcomes = len(search.data.outcome_counts)
+    if len(guides):
+        outcomes = 2 if marked[guides].all() else 2 * outcomes
     return min(0.0, tail + math.log10(considered * outcomes))
 
 

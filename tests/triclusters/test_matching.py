@@ -60,3 +60,9 @@ def test_too_few_cells_do_not_match_and_none_is_an_error(db, run):
     assert not scores.query("coverage < 0.5").matches.any() and (scores.coverage < 0.5).any()
     with pytest.raises(SqlmineError, match="none of the variables"):
         run.predict(db.sql("SELECT * REPLACE (context + 500 AS context) FROM motions"))
+
+
+def test_verify_passes_and_notices_a_changed_value(db, run):
+    assert all(passed for _, passed, _ in run.verify().fetchall())
+    db.sql("UPDATE motions SET value = value * 2 WHERE context = 50")
+    assert not {check: passed for check, passed, _ in run.verify().fetchall()}["msr"]

@@ -45,8 +45,8 @@ def log10_search_bounds(values: Floats, boxes: list[Box], generator: np.random.G
     """
     means = mean_along(values, 2)
     of_means = [box_of(box.observations, box.variables, np.zeros(1, int)) for box in boxes]
-    bounds: Floats = np.minimum(log_bounds(values, boxes, generator), log_bounds(means, of_means, generator))
-    return (bounds + math.log(2)).clip(max=0.0) / LOG_10
+    bounds = np.minimum(log_bounds(values, boxes, generator), log_bounds(means, of_means, generator))
+    return np.asarray(np.minimum(0.0, bounds + math.log(2)) / LOG_10)
 
 
 def log_bounds(values: Floats, boxes: list[Box], generator: np.random.Generator) -> Floats:

@@ -1,5 +1,7 @@
 """Calls that match observations to the triclusters of a stored run."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 
@@ -37,7 +39,7 @@ def match_triclusters(work: Workspace, options: NewRowsOptions) -> pa.Table:
 
 def score_observations(work: Workspace, options: NewRowsOptions) -> None:
     run = open_run(work, options.run, "triclusters")
-    roles = {**run.parameters, "exclude": None}
+    roles: dict[str, Any] = {**run.parameters, "exclude": None}
     if isinstance(options.source, np.ndarray):
         source = open_source(
             work, long_table(options.source, roles.get("array_variables") or roles["columns"])

@@ -60,17 +60,18 @@ ORDER BY jaccard DESC, pattern, other_pattern;
 
 -- The rows of the run's source, which must be named, each with sqlmine_inside: whether the finding covers it.
 CREATE OR REPLACE MACRO sqlmine.marked_rows(run_name, pattern_number, source_name) AS TABLE
-SELECT * EXCLUDE (sqlmine_entity), sqlmine_entity IN (
+-- Only the catalogue knows the id column, so it is picked from the row by its name.
+SELECT * EXCLUDE (sqlmine_row, sqlmine_names, sqlmine_texts, sqlmine_id), CASE
+    WHEN sqlmine_id IS NULL THEN sqlmine_row::VARCHAR ELSE sqlmine_texts[list_position(sqlmine_names, sqlmine_id)]
+END IN (
     SELECT entity FROM sqlmine.members WHERE run = run_name AND pattern = pattern_number AND part = 'support'
 ) AS sqlmine_inside
 FROM (
-    -- Only the catalogue knows the id column, so it is picked from the row by its name.
-    SELECT *, CASE
-        WHEN (SELECT id_column FROM sqlmine.runs WHERE run = run_name) IS NULL THEN (row_number() OVER ())::VARCHAR
-        ELSE list_value(UNPACK(COLUMNS(*)::VARCHAR))[list_position(
-            list_value(UNPACK(alias(COLUMNS(*)))), (SELECT id_column FROM sqlmine.runs WHERE run = run_name)
-        )]
-    END AS sqlmine_entity
+    SELECT *,
+        row_number() OVER () AS sqlmine_row,
+        list_value(UNPACK(alias(COLUMNS(*)))) AS sqlmine_names,
+        list_value(UNPACK(COLUMNS(*)::VARCHAR)) AS sqlmine_texts,
+        (SELECT id_column FROM sqlmine.runs WHERE run = run_name) AS sqlmine_id
     FROM query_table(source_name)
 );
 

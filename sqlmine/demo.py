@@ -52,7 +52,7 @@ EXAMPLES = (
         "code_table",
         "tumours",
         "Which combinations of values sum up the tumours best?",
-        {"id": "id", "columns": ["mean *", "diagnosis"]},
+        {"id": "id", "columns": ["mean radius", "mean texture", "mean concavity", "worst symmetry", "diagnosis"]},
     ),
 )
 

@@ -48,7 +48,7 @@ def test_pattern_rows_and_contrast_agree_with_the_predicate(stock):
         expected = stock.sql(
             f"""SELECT avg(v) FILTER (inside) AS a, avg(v) FILTER (inside IS NOT true) AS b, (a - b) / stddev_pop(v)
             FROM (SELECT {value} AS v, {prime} AS inside FROM patients)"""
-        ).fetchone()
+        ).fetchall()[0]
         assert contrast[key] == pytest.approx(expected)
     assert ("patient", None) not in contrast
 

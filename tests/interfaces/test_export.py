@@ -76,7 +76,7 @@ def test_an_older_duckdb_reads_both_files(study, tmp_path):
         macros = ["covering(70)", "overlapping('pairs', 'some')", "contrast('pairs', 1, 'patients')"]
         counts = [f"SELECT count(*) FROM sqlmine.{macro}" for macro in macros]
         expected = {query: str(db.sql(query).fetchall()) for query in queries + counts}
-    reader = "import duckdb, sys; print(duckdb.connect(sys.argv[1], read_only=True).sql(sys.argv[2]).fetchall())"
+    reader = "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).execute(sys.argv[2]).fetchall())"
     for file, asked in {study: queries + counts, tmp_path / "bi.duckdb": queries}.items():
         for query in asked:
             command = [os.environ["SQLMINE_OLD_PYTHON"], "-c", reader, file, query]

@@ -54,6 +54,13 @@ class Run:
         """How a finding's rows differ from the rest, column by column."""
         return self._of_pattern("contrast", pattern)
 
+    def plot(self, chart: str | None = None, pattern: int | None = None) -> Any:
+        """One of the report's charts as a Plotly figure: by default the first, of the best finding."""
+        from sqlmine.page import plot
+
+        with self.database.workspace() as work:
+            return plot(work, self.name, chart, pattern)
+
     def table(self, name: str) -> duckdb.DuckDBPyRelation:
         """This run's rows of a table or view in the schema sqlmine."""
         numbered = name in RUN_TABLES and "pattern" in RUN_TABLES[name].columns
@@ -75,3 +82,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {self.n_patterns} findings of mine_{self.miner}, {self.status}>"
+
+    def _repr_html_(self) -> str:
+        from sqlmine.page import notebook_display
+
+        with self.database.workspace() as work:
+            return notebook_display(work, self.name)

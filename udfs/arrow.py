@@ -28,6 +28,8 @@ def conform(table: pa.Table, columns: Mapping[str, str]) -> pa.Table:
 def as_one_list(table: pa.Table) -> Any:
     """A whole table as one value: a list of structs."""
     # Combining copies even a lone chunk, and bitmaps can be hundreds of megabytes.
-    columns = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+    columns = [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
+    ]
     rows = pa.StructArray.from_arrays(columns, table.column_names)
     return pa.LargeListArray.from_arrays([0, len(rows)], rows)

@@ -1,0 +1,103 @@
+"""Runs as HTML: the report's page, and a run in a notebook."""
+
+import json
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from sqlmine.charts import Chart, for_plotly
+from sqlmine.charts.style import TEMPLATE
+from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError, import_extra, suggestion
+from sqlmine.miners import MINERS
+from sqlmine.page.section import Section, draw, read_section
+from sqlmine.version import __version__
+
+LISTED = 1_000
+PICTURED = 100
+IN_NOTEBOOK = 20
+
+
+def shown(value: Any) -> str:
+    """A figure or a setting, for people to read."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int() | float() if abs(value) < 1e12 and (abs(value) >= 1000 or value == int(value)):
+            return f"{value:,.0f}"
+        case float():
+            return f"{value:#.3g}".rstrip(".") if abs(value) < 100 or abs(value) >= 1e12 else f"{value:.0f}"
+    return str(value)
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(shown=shown, json=lambda value: json.dumps(value, ensure_ascii=False))
+TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def page(work: Workspace, runs: Sequence[str], listed: int = LISTED, pictured: int = PICTURED) -> str:
+    plotly = import_extra("plotly.offline", "plots").get_plotlyjs()
+    shown_runs = []
+    for name in runs:
+        section = read_section(work, name, listed)
+        charts = list(draw(work, section, [pattern for pattern, *_ in section.findings[:pictured]]))
+        shown_runs.append((section, charts, {chart.name: embedded(chart) for chart in charts}))
+    return TEMPLATES.get_template("page.html").render(
+        runs=shown_runs,
+        pictured=pictured,
+        plotly=plotly,
+        template=TEMPLATE,
+        version=__version__,
+        miners=MINERS,
+    )
+
+
+def embedded(chart: Chart) -> Any:
+    return for_plotly(
+        {"figure": chart.figure, "byPattern": dict(chart.by_pattern), "boxes": dict(chart.boxes)}
+    )
+
+
+def notebook_display(work: Workspace, run: str) -> str:
+    """The page in a frame, which keeps its styles and scripts apart from the notebook's; or a plain table."""
+    if not find_spec("plotly"):
+        return TEMPLATES.get_template("plain.html").render(section=read_section(work, run, IN_NOTEBOOK))
+    return TEMPLATES.get_template("frame.html").render(run=run, page=page(work, [run], PICTURED, IN_NOTEBOOK))
+
+
+def plot(work: Workspace, run: str, name: str | None, pattern: int | None) -> Any:
+    graphs = import_extra("plotly.graph_objects", "plots")
+    section = read_section(work, run, 1)
+    if not section.findings:
+        raise SqlmineError(" ".join([f"The run {run!r} has no findings to draw.", *section.notes]))
+    if pattern is not None and not (type(pattern) is int and work.fetch("report/finding", pattern=pattern)):
+        raise SqlmineError(f"The run {run!r} has no finding {pattern!r}.")
+    number = section.findings[0][0] if pattern is None else pattern
+    chart = find_chart(work, section, name, number, pattern is not None)
+    title = chart.title if chart.figure else f"{chart.title}: finding {number}"
+    drawn = graphs.Figure(for_plotly(chart.figure or chart.by_pattern[number]))
+    heading = {"text": title, "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
+    return drawn.update_layout(template=TEMPLATE, title=heading, margin_t=72, height=drawn.layout.height + 60)
+
+
+def find_chart(work: Workspace, section: Section, name: str | None, pattern: int, of_finding: bool) -> Chart:
+    """The named chart. Else the first, or the first that is of one finding."""
+    n_notes = len(section.notes)
+    charts = {chart.name: chart for chart in draw(work, section, [pattern])}
+    if name is None and charts:
+        return min(charts.values(), key=lambda chart: of_finding and not chart.by_pattern)
+    if name not in charts:
+        missing = f"The run {section.run.name!r} has no chart {name!r}.{suggestion(str(name), charts)}"
+        raise SqlmineError(" ".join([missing, *section.notes[n_notes:]]))
+    return charts[name]

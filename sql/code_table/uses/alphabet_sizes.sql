@@ -1,0 +1,1 @@
+SELECT count(*), count(*) FILTER (is_known) FROM {{ alphabet }}

@@ -1,0 +1,1 @@
+SELECT table_index, class, n_entities FROM {{ tables }} ORDER BY table_index

@@ -11,7 +11,7 @@ from sqlmine.udfs.arrays import Flags, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import list_positions, set_bit, word_count
 from sqlmine.udfs.code_table.database import TOP_BIT, Database, has_item, row_keys
 from sqlmine.udfs.code_table.model import Settings
-from sqlmine.udfs.code_table.records import Record, Records, extended, new_records, record_type
+from sqlmine.udfs.code_table.records import Indexes, Record, Records, extended, new_records, record_type
 from sqlmine.udfs.jit import inlined
 
 # An itemset to visit: the first `depth` items of the path, and `newest`. Its rows are rows[start:end].
@@ -33,7 +33,7 @@ TOP_ITEMS = 64  # The most frequent items, whose presence in a row is one word.
 class Walk(NamedTuple):
     state: Record
     nodes: Records  # a stack
-    rows: Int32s  # a stack of the nodes' rows
+    rows: Indexes  # a stack of the nodes' rows
     lacking: Words  # [row] the top items that it lacks
     path: Int32s  # the present itemset, in the order its items joined
     on_path: Flags  # [item]
@@ -53,7 +53,7 @@ def start_walk(database: Database, supports: Int64s, settings: Settings) -> Walk
     walk = Walk(
         state=state,
         nodes=nodes,
-        rows=holders.values,
+        rows=holders.values.view(np.uint32),
         lacking=~row_keys(database.rows, items, n_items)[1],
         path=np.empty(n_items, np.int32),
         on_path=np.zeros(n_items, np.bool_),
@@ -108,7 +108,7 @@ def join_path(walk: Walk, item: int) -> None:
 
 
 @inlined
-def share_lower_item(database: Database, walk: Walk, item: int, rows: Int32s) -> bool:
+def share_lower_item(database: Database, walk: Walk, item: int, rows: Indexes) -> bool:
     """Whether the rows all hold a lower item that is off the path: their closure is then another branch's."""
     # Below the root, push_children has looked at the top items.
     cell, lowest = database.rows.starts[rows[0]], TOP_ITEMS if walk.state.length else 0
@@ -124,7 +124,7 @@ def share_lower_item(database: Database, walk: Walk, item: int, rows: Int32s) ->
 
 
 @inlined
-def tally_higher_items(database: Database, walk: Walk, item: int, rows: Int32s) -> int:
+def tally_higher_items(database: Database, walk: Walk, item: int, rows: Indexes) -> int:
     """Lists them in `extensions`, in rising order, and returns how many there are."""
     for row in rows:
         cell, weight, lacking = database.rows.starts[row + 1] - 1, database.weights[row], walk.lacking[row]
@@ -165,7 +165,7 @@ def push_children(walk: Walk, extensions: Int32s, free: int) -> bool:
 
 
 @inlined
-def deliver_rows(database: Database, walk: Walk, lowest: int, rows: Int32s) -> None:
+def deliver_rows(database: Database, walk: Walk, lowest: int, rows: Indexes) -> None:
     """Hand each row to the children whose item it holds."""
     for row in rows:
         cell = database.rows.starts[row + 1] - 1

@@ -12,7 +12,7 @@ from sqlmine.udfs.arrays import Int32s, Int64s, Words
 from sqlmine.udfs.code_table.cover import SLOT, Block, new_block
 from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.encoding import Encoding, entry_bits, shared_bits
-from sqlmine.udfs.code_table.records import Record, Records, extended, new_records, record_type
+from sqlmine.udfs.code_table.records import Indexes, Record, Records, extended, new_records, record_type
 from sqlmine.udfs.jit import inlined, lean
 
 FIRST_CAPACITY = 1024
@@ -68,7 +68,7 @@ class Settings(NamedTuple):
 
 class Scratch(NamedTuple):
     bitmap: Words
-    rows: Int32s  # the rows on trial
+    rows: Indexes  # the rows on trial
     tails: Int64s  # for each of them, the cell of `covers` from which its cover changes
     changed: Int64s  # codes
     doubted: Int64s  # a stack of the codes that pruning is to review
@@ -79,7 +79,7 @@ class Model(NamedTuple):
     entries: Records  # [code]
     pool: Int32s
     slots: Records  # the patterns in cover order
-    covers: Int32s  # a row's codes, in cover order, start where its items do in the database
+    covers: Indexes  # a row's codes, in cover order, start where its items do in the database
     cover_ends: Int64s  # [row]
     steps: Records  # [code] the table just after that pattern joined
     encoding: Encoding
@@ -103,7 +103,7 @@ def standard_model(database: Database, supports: Int64s, encoding: Encoding) -> 
         entries=entries,
         pool=np.arange(n_items, dtype=np.int32),
         slots=new_records(0, SLOT),
-        covers=database.rows.values.copy(),
+        covers=database.rows.values.astype(np.uint32),
         cover_ends=database.rows.starts[1:].copy(),
         steps=new_records(0, STEP),
         encoding=encoding,
@@ -116,7 +116,7 @@ def standard_model(database: Database, supports: Int64s, encoding: Encoding) -> 
 def new_scratch(database: Database) -> Scratch:
     n_rows, no_codes = len(database.weights), np.empty(0, np.int64)
     bitmap = np.empty(database.bitmaps.shape[1], np.uint64)
-    return Scratch(bitmap, np.empty(n_rows + 1, np.int32), np.empty(n_rows, np.int64), no_codes, no_codes)
+    return Scratch(bitmap, np.empty(n_rows + 1, np.uint32), np.empty(n_rows, np.int64), no_codes, no_codes)
 
 
 def with_more_room(model: Model) -> Model:

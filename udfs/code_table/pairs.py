@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Int32s, Int64s, Stop
+from sqlmine.udfs.arrays import Int64s, Stop
 from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.encoding import entry_bits, own_bits, shared_bits
 from sqlmine.udfs.code_table.model import Model
 from sqlmine.udfs.code_table.queue import Pair, Queue, blurred, push, was_rejected
+from sqlmine.udfs.code_table.records import Indexes
 from sqlmine.udfs.code_table.trials import select_rows
 from sqlmine.udfs.jit import lean, stopped
 
@@ -22,7 +23,7 @@ class Counter(NamedTuple):
     shared: Int64s  # [code]
     partners: Int64s  # the codes with a count
     ends: Int64s  # [code] where its rows end in `users`
-    users: Int32s
+    users: Indexes
 
 
 def new_counter(model: Model) -> Counter:
@@ -107,7 +108,7 @@ def list_users(database: Database, model: Model, counter: Counter) -> None:
 
 
 @lean
-def count_partners(database: Database, model: Model, counter: Counter, rows: Int32s, until: int) -> int:
+def count_partners(database: Database, model: Model, counter: Counter, rows: Indexes, until: int) -> int:
     """Count the codes of the rows, each up to the code `until`. Returns how many different ones there are."""
     n_partners = n_read = 0
     for row in rows:

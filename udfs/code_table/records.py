@@ -3,9 +3,12 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 Records = Any  # A np.recarray, whose fields no type checker can see.
 Record = Any  # One of them. It is a view, so kernels can write to it.
+# Unsigned 32-bit numbers. Indexing by them spares Numba's test for a negative index, in the hottest loops.
+Indexes = NDArray[Any]
 
 
 def record_type(**fields: type) -> np.dtype[Any]:

@@ -31,7 +31,7 @@ TABLE_2 = {
 }
 SIZES = ["n_observations", "n_variables", "n_contexts"]
 # None of these shapes or seeds was used to choose the search's constants.
-PLANTINGS = [((90, 7, 80), (14, 3, 18)), ((50, 12, 40), (9, 4, 11)), ((150, 5, 120), (25, 2, 30))]
+PLANTINGS = [((100, 8, 70), (16, 3, 15)), ((45, 14, 36), (9, 5, 9)), ((140, 5, 130), (22, 2, 28))]
 SEEDS = range(200, 220)
 
 

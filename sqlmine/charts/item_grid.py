@@ -2,7 +2,7 @@
 
 from sqlmine.charts import Chart, Subject, style
 
-FINDINGS = 25
+FINDINGS = 20
 ITEMS = 30
 
 
@@ -20,14 +20,15 @@ def item_grid(subject: Subject, title: str, caption: str, shade: str) -> Chart:
     ]
     shares = [row.shares for row in rows]
     grid = style.heat_map(shares, texts, shade, customdata=[patterns] * len(rows), xgap=3, ygap=3)
-    x = style.labelled([str(pattern) for pattern in patterns], title={"text": "Finding"})
+    x = style.labelled([str(pattern) for pattern in patterns], title={"text": "Finding"}, tickangle=0)
+    x["tickfont"] = {"size": 10}
     y = style.downwards([row.item for row in rows], showgrid=True)
     return Chart(
         "table",
         title,
         caption
         + style.first_of(len(patterns), subject.run.n_patterns, "findings")
-        + style.first_of(len(rows), rows[0].total, "items in these"),
+        + style.first_of(len(rows), rows[0].total, "items in them"),
         style.figure([grid], x, y, max(200, 70 + 18 * len(rows))),
         boxes={pattern: (at - 0.5, at + 0.5, -0.5, len(rows) - 0.5) for at, pattern in enumerate(patterns)},
     )

@@ -51,7 +51,7 @@ def draw(finding: Any, kinds: Sequence[str]) -> Figure:
     ]
     x = titled("Percentile of the column", range=[0, 101], showgrid=False)
     y = downwards(labels, showgrid=True, gridcolor=GREY)
-    return figure([*lines, bands(finding.axes)], x, y, max(230, 110 + 36 * len(labels)))
+    return figure([*lines, bands(finding.axes)], x, y, max(260, 110 + 36 * len(labels)))
 
 
 def bundle(lines: list[list[int]], name: str, kind: int) -> Trace:

@@ -15,12 +15,14 @@ GREY, INK, RULE = "#b8c0cc", "#1c2733", "#e8ecf1"
 SHADES = [[0, "#f4f8fb"], [0.5, "#56a5d6"], [1, "#08406b"]]
 SHARE = {"tickformat": ".0%", "rangemode": "tozero"}
 
+AXIS_TITLE = {"font": {"size": 12, "color": "#5b6878"}}
 AXIS = {
     "automargin": True,
     "gridcolor": RULE,
     "zeroline": False,
+    "ticks": "",
     "ticklabelstandoff": 6,
-    "title": {"standoff": 10, "font": {"size": 12, "color": "#5b6878"}},
+    "title": {**AXIS_TITLE, "standoff": 10},
 }
 TEMPLATE = {
     "layout": {
@@ -29,7 +31,7 @@ TEMPLATE = {
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "margin": {"l": 10, "r": 16, "t": 12, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 1.02, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": INK}, "align": "left"},
         "xaxis": AXIS,
@@ -47,7 +49,7 @@ def faded(hex_colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def short(text: str, letters: int = 36) -> str:
+def short(text: str, letters: int = 40) -> str:
     """One line. The middle gives way, as conditions and paths differ at their ends."""
     line = " ".join(text.split())
     return line if len(line) <= letters else f"{line[: letters // 2]}…{line[1 - letters // 2 :]}"
@@ -131,7 +133,7 @@ def columns(x: Sequence[Any], heights: Sequence[Any], **more: Any) -> Trace:
 def bar_figure(
     labels: Sequence[str], traces: Sequence[Trace], x: Any, mode: str = "stack", row_height: int = 22
 ) -> Figure:
-    height = 90 + len(labels) * (row_height + 12 * (mode == "group"))
+    height = 96 + len(labels) * (row_height + 12 * (mode == "group"))
     return figure(
         traces, x, downwards(labels), height, barmode=mode, bargap=0.3, legend={"traceorder": "normal"}
     )
@@ -140,11 +142,12 @@ def bar_figure(
 def heat_map(values: Sequence[Sequence[Any]], texts: Any, title: str, **more: Any) -> Trace:
     """Shares from 0 upwards, a list a row."""
     highest = max((value for row in values for value in row if value), default=1)
-    key = {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0, "tickformat": "~%"}
+    heading = {**AXIS_TITLE, "text": title, "side": "right"}
+    key = {"title": heading, "thickness": 10, "outlinewidth": 0, "tickformat": "~%"}
     shades = {"colorscale": SHADES, "zmin": 0, "zmax": highest, "colorbar": key, "hoverongaps": False}
     return {"type": "heatmap", "z": values, **shades, **hover(texts), **more}
 
 
 def first_of(shown: int, total: int, things: str) -> str:
     """A sentence for a caption, if a picture leaves some out."""
-    return f" It shows {shown:,} of the {total:,} {things}." if shown < total else ""
+    return f" {shown:,} of the {total:,} {things} are drawn." if shown < total else ""

@@ -28,10 +28,12 @@ def shown(value: Any) -> str:
             return ""
         case bool():
             return "yes" if value else "no"
-        case int() | float() if abs(value) < 1e12 and (abs(value) >= 1000 or value == int(value)):
+        case int() | float() if abs(value) >= 1e12:
+            return f"{value:.2e}"
+        case int() | float() if isinstance(value, int) or abs(value) >= 99.95:
             return f"{value:,.0f}"
         case float():
-            return f"{value:#.3g}".rstrip(".") if abs(value) < 100 or abs(value) >= 1e12 else f"{value:.0f}"
+            return f"{value:#.3g}"
     return str(value)
 
 

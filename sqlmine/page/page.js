@@ -17,10 +17,10 @@ function start(section) {
   const charts = JSON.parse(section.querySelector("script").textContent);
   const body = section.querySelector("tbody");
   const choose = (row) => row && showFinding(section, charts, row);
-  for (const card of section.querySelectorAll("figure")) {
-    const { figure } = charts[card.dataset.chart];
-    if (!figure) continue;
-    draw(card, figure).then((plot) =>
+  const ofRun = [...section.querySelectorAll("figure")].filter((card) => charts[card.dataset.chart].figure);
+  for (const card of ofRun) makeRoom(card, charts[card.dataset.chart].figure);
+  for (const card of ofRun) {
+    draw(card, charts[card.dataset.chart].figure).then((plot) =>
       plot.on("plotly_click", ({ points }) => choose(body.querySelector(`[data-pattern="${points[0].customdata}"]`))),
     );
   }
@@ -40,10 +40,14 @@ function start(section) {
   showFinding(section, charts, body.rows[0], false);
 }
 
+/** A chart is at least as high as it asks, and grows to match its neighbour. */
+function makeRoom(card, { layout }) {
+  card.querySelector(".plot").style.minHeight = `${layout.height}px`;
+}
+
 function draw(card, { data, layout }) {
   const plot = card.querySelector(".plot");
-  plot.style.height = `${layout.height}px`;
-  return Plotly.newPlot(plot, data, { ...structuredClone(layout), template: TEMPLATE }, CONFIG);
+  return Plotly.newPlot(plot, data, { ...structuredClone(layout), height: undefined, template: TEMPLATE }, CONFIG);
 }
 
 function showFinding(section, charts, row, focus = true) {
@@ -61,7 +65,9 @@ function showFinding(section, charts, row, focus = true) {
     }
     own.push(card);
     card.hidden = !byPattern[pattern];
-    if (!card.hidden) draw(card, byPattern[pattern]);
+    if (card.hidden) continue;
+    makeRoom(card, byPattern[pattern]);
+    draw(card, byPattern[pattern]);
   }
   section.querySelector(".unpictured").hidden = !own.length || own.some((card) => !card.hidden);
   section.querySelector(".unpictured span").textContent = pattern;

@@ -7,7 +7,7 @@ from sqlmine.charts import Chart, Figure, Subject, style
 from sqlmine.charts.parallel import parallel_coordinates
 
 COLUMNS = ("weight", "coverage", "errors", "holdout_coverage", "holdout_errors")
-BARS = 20
+BARS = 16
 LEVELS = (
     "spanned, one class",
     "only prime, one class",
@@ -20,7 +20,7 @@ LEVELS = (
 
 def charts(subject: Subject) -> Iterator[Chart]:
     yield coverage(subject)
-    kinds = ["under it, its class", "under it, another class", "not under it"]
+    kinds = ["covered, right", "covered, wrong", "not covered"]
     yield from parallel_coordinates(subject, kinds, [subject.run.parameters["target"]])
     yield Chart(
         "pair",
@@ -74,7 +74,7 @@ def levels(subject: Subject) -> Iterator[Chart]:
         return
     about = style.hover([row.meaning for row in rows])
     verdicts = [
-        f"{row.right / row.tested:.0%} of {row.tested:,}" if row.tested else "no rows" for row in rows
+        f"{row.right / row.tested:.1%} of {row.tested:,}" if row.tested else "no rows" for row in rows
     ]
     beside = {"text": verdicts, "textposition": "outside", "cliponaxis": False, "constraintext": "none"}
     parts = [

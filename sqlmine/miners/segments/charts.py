@@ -19,7 +19,7 @@ def charts(subject: Subject) -> Iterator[Chart]:
     end = segments[0].all_steps
     x = style.timeline({**names, end: segments[-1].ends_at}, 6, range=[0, end])
     x["title"] = {"text": subject.run.parameters["order_by"] or "Row"}
-    left_out = style.first_of(len(segments), subject.run.n_patterns, "segments, the longest of each stretch")
+    left_out = style.first_of(len(segments), subject.run.n_patterns, "segments")
     draw = rates if subject.run.parameters["event"] else levels
     yield draw(subject, segments, x, f" Click a segment to see it.{left_out}")
 

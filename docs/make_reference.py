@@ -11,7 +11,9 @@ GENERATED = "<!-- Written by `python -m docs.make_reference`. -->"
 
 def table(headers, rows):
     lines = [headers, ["---"] * len(headers), *rows]
-    return "\n".join("| " + " | ".join((cell or "").replace("|", r"\|") for cell in line) + " |" for line in lines)
+    return "\n".join(
+        "| " + " | ".join((cell or "").replace("|", r"\|") for cell in line) + " |" for line in lines
+    )
 
 
 def reference():
@@ -26,7 +28,9 @@ def reference():
         if name in CALLS:
             call, (heading, *options) = CALLS[name], rows
             first = [option for option, field in call.options.ordered_fields().items() if field.is_required()]
-            listed = [(f"`{option}`", default, allowed, text) for _, option, default, allowed, text in options]
+            listed = [
+                (f"`{option}`", default, allowed, text) for _, option, default, allowed, text in options
+            ]
             parts += [
                 f"## {name}({', '.join(option for option in first if option in call.options.positional)})",
                 heading[-1],
@@ -38,7 +42,9 @@ def reference():
 
 def schema():
     with sqlmine.connect() as db:
-        query = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE schema_name = 'sqlmine'"
+        query = (
+            "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE schema_name = 'sqlmine'"
+        )
         types = {(name, column): kind for name, column, kind in db.sql(query).fetchall()}
     parts = [
         "# Result schema",

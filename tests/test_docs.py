@@ -41,4 +41,6 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_generated_pages_are_current(page):
-    assert (ROOT / "docs" / page).read_text(encoding="utf-8") == PAGES[page](), "python -m docs.make_reference"
+    assert (ROOT / "docs" / page).read_text(encoding="utf-8") == PAGES[page](), (
+        "python -m docs.make_reference"
+    )

@@ -23,7 +23,9 @@ def test_bitmap_macros(stock):
 
 def test_covering_lists_the_findings_of_an_entity(stock):
     runs = ("pairs", "some", "table")
-    expected = [(run, n) for run in runs for n, inside in sorted(members(stock, run).items()) if "70" in inside]
+    expected = [
+        (run, n) for run in runs for n, inside in sorted(members(stock, run).items()) if "70" in inside
+    ]
     assert len(expected) > 3
     assert stock.sql("SELECT run, pattern FROM sqlmine.covering(70)").fetchall() == expected
 
@@ -32,7 +34,10 @@ def test_covering_lists_the_findings_of_an_entity(stock):
 def test_overlapping_agrees_with_sets(stock, other):
     ours, theirs = members(stock, "pairs"), members(stock, other)
     expected = {
-        (i, j): (len(a & b), len(a & b) / len(a | b)) for i, a in ours.items() for j, b in theirs.items() if a & b
+        (i, j): (len(a & b), len(a & b) / len(a | b))
+        for i, a in ours.items()
+        for j, b in theirs.items()
+        if a & b
     }
     found = stock.sql(f"FROM sqlmine.overlapping('pairs', '{other}')").fetchall()
     assert len(found) == len(expected) > 0
@@ -43,7 +48,9 @@ def test_pattern_rows_and_contrast_agree_with_the_predicate(stock):
     [(prime,)] = stock.sql("SELECT prime FROM sqlmine.pattern_pairs WHERE pattern = 1").fetchall()
     rows = stock.sql("FROM sqlmine.pattern_rows('pairs', 1, 'patients') ORDER BY patient").fetchall()
     assert rows == stock.sql(f"FROM patients WHERE {prime} ORDER BY patient").fetchall()
-    contrast = {row[:2]: row[2:] for row in stock.sql("FROM sqlmine.contrast('pairs', 1, 'patients')").fetchall()}
+    contrast = {
+        row[:2]: row[2:] for row in stock.sql("FROM sqlmine.contrast('pairs', 1, 'patients')").fetchall()
+    }
     for key, value in {("texture", None): "texture", ("class", "fine"): "(class = 'fine')::INTEGER"}.items():
         expected = stock.sql(
             f"""SELECT avg(v) FILTER (inside) AS a, avg(v) FILTER (inside IS NOT true) AS b, (a - b) / stddev_pop(v)
@@ -56,7 +63,9 @@ def test_pattern_rows_and_contrast_agree_with_the_predicate(stock):
 def test_rows_of_a_run_without_an_id(mined):
     run = mined.mine_pattern_pairs(mined.sql("FROM patients").df(), target="class")
     prime = run.patterns.df().prime[0]
-    assert sorted(run.rows(1).df().patient) == sorted(mined.sql(f"FROM {run.source} WHERE {prime}").df().patient)
+    assert sorted(run.rows(1).df().patient) == sorted(
+        mined.sql(f"FROM {run.source} WHERE {prime}").df().patient
+    )
     assert "radius" in set(run.contrast(1).df().attribute)
 
 
@@ -67,7 +76,9 @@ def test_a_call_without_sqlmine_says_what_to_run(stock):
 
 def test_every_call_is_in_the_help(mined):
     listed = {name for (name,) in mined.sql("SELECT call FROM sqlmine.help WHERE help <> ''").fetchall()}
-    macros = mined.sql("SELECT function_name FROM duckdb_functions() WHERE schema_name = 'sqlmine'").fetchall()
+    macros = mined.sql(
+        "SELECT function_name FROM duckdb_functions() WHERE schema_name = 'sqlmine'"
+    ).fetchall()
     assert listed == {name for (name,) in macros}
     seed = "SELECT default_value FROM sqlmine.help WHERE call = 'mine_code_table' AND option = 'seed'"
     assert mined.sql(seed).fetchall() == [("0",)]

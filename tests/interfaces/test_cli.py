@@ -52,10 +52,18 @@ def test_export_and_report(study, tmp_path, capfd):
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        ("patient", {"target": "class"}, "There is no table, view or file 'patient'. Did you mean 'patients'?"),
+        (
+            "patient",
+            {"target": "class"},
+            "There is no table, view or file 'patient'. Did you mean 'patients'?",
+        ),
         ("patients", {"target": "clas"}, "patients has no column 'clas' (target). Did you mean 'class'?"),
         ("patients", {"target": "class", "holdout": 2}, "holdout must be at least 0 and below 1, not 2."),
-        ("patients", {"target": "class", "algorithm": "exakt"}, "algorithm cannot be 'exakt'. Did you mean 'exact'?"),
+        (
+            "patients",
+            {"target": "class", "algorithm": "exakt"},
+            "algorithm cannot be 'exakt'. Did you mean 'exact'?",
+        ),
         ("patients", {"target": "class", "run": "pairs"}, "There is a run 'pairs' already."),
     ],
 )

@@ -17,7 +17,9 @@ PAIRS = "SELECT * FROM sqlmine.pattern_pairs ORDER BY pattern"
 
 def test_parquet_has_the_chosen_runs_and_no_bitmaps(mined, tmp_path):
     mined.export(tmp_path / "out", runs="pairs")
-    assert duckdb.sql(f"FROM '{tmp_path}/out/pattern_pairs.parquet'").fetchall() == mined.sql(PAIRS).fetchall()
+    assert (
+        duckdb.sql(f"FROM '{tmp_path}/out/pattern_pairs.parquet'").fetchall() == mined.sql(PAIRS).fetchall()
+    )
     supports = duckdb.sql(f"FROM '{tmp_path}/out/supports.parquet'").df()
     assert set(supports.run) == {"pairs"}
     assert "bitmap" not in supports

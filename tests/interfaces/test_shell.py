@@ -22,7 +22,9 @@ COMMAND = [sys.executable, "-m", "sqlmine"]
 @pytest.fixture
 def environment(tmp_path):
     """A home folder with the extensions installed, and the kernels' cache where it is."""
-    with duckdb.connect(config={"extension_directory": str(tmp_path / ".duckdb" / "extensions")}) as connection:
+    with duckdb.connect(
+        config={"extension_directory": str(tmp_path / ".duckdb" / "extensions")}
+    ) as connection:
         for package in PACKAGES:
             connection.install_extension(str(next(Path(package.origin).parent.rglob("*.duckdb_extension"))))
     cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
@@ -31,7 +33,9 @@ def environment(tmp_path):
 
 @needs_quack
 def test_a_whole_job_in_the_shell(study, environment, tmp_path):
-    (tmp_path / "it's.csv").write_text("x,kind\n" + "".join(f"{n % 10},{'ab'[n % 10 > 4]}\n" for n in range(50)))
+    (tmp_path / "it's.csv").write_text(
+        "x,kind\n" + "".join(f"{n % 10},{'ab'[n % 10 > 4]}\n" for n in range(50))
+    )
     script = f""".mode list
 .headers off
 CALL sqlmine.load('loaded', '{tmp_path}/it''s.csv');
@@ -46,7 +50,9 @@ SELECT 'overlap', max(jaccard) FROM sqlmine.overlapping('pairs', 'pairs');
 SELECT 'help', count(*) > 100 FROM sqlmine.help;
 CALL sqlmine.mine_pattern_pairs('maid', target := 'kind');
 """
-    done = subprocess.run([*COMMAND, "shell", study], input=script, env=environment, text=True, capture_output=True)
+    done = subprocess.run(
+        [*COMMAND, "shell", study], input=script, env=environment, text=True, capture_output=True
+    )
     wanted = {"loaded|50", "runs|4", 'prime|"x" >= 5', "predicted|25", "rows|25", "overlap|1.0", "help|true"}
     assert wanted <= set(done.stdout.splitlines()), done.stderr
     assert done.stderr.count("Error:") <= 2
@@ -55,7 +61,9 @@ CALL sqlmine.mine_pattern_pairs('maid', target := 'kind');
 
 @needs_quack
 def test_serve_listens_on_loopback_and_keeps_its_token_private(study, environment):
-    with subprocess.Popen([*COMMAND, "serve", study], env=environment, text=True, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [*COMMAND, "serve", study], env=environment, text=True, stdout=subprocess.PIPE
+    ) as server:
         try:
             printed = server.stdout.readline() + server.stdout.readline()
             script = Path(printed.split()[-1])
@@ -65,9 +73,13 @@ def test_serve_listens_on_loopback_and_keeps_its_token_private(study, environmen
             assert script.parent.stat().st_mode & 0o077 == 0
             assert {socket.laddr.ip for socket in process.net_connections()} == {"127.0.0.1"}
             query = ["-c", "SELECT 'runs: ' || count(*) FROM sqlmine.runs"]
-            assert b"runs: 3" in subprocess.check_output([find_shell(), "-init", script, *query], env=environment)
+            assert b"runs: 3" in subprocess.check_output(
+                [find_shell(), "-init", script, *query], env=environment
+            )
             script.write_text(script.read_text().replace(token, "0" * 64))
-            refused = subprocess.run([find_shell(), "-init", script, *query], env=environment, capture_output=True)
+            refused = subprocess.run(
+                [find_shell(), "-init", script, *query], env=environment, capture_output=True
+            )
             assert b"runs: 3" not in refused.stdout
         finally:
             server.terminate()

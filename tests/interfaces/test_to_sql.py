@@ -41,7 +41,9 @@ def test_the_query_gives_predicts_answers(mined, dialect):
 def test_tags_are_the_members(mined, dialect):
     run = mined.run("table")
     found = answers(mined, run.to_sql(dialect, source="elsewhere"), dialect)
-    tags = {(name, entity) for entity, row in found.items() for name in row if "pattern_" in name and row[name]}
+    tags = {
+        (name, entity) for entity, row in found.items() for name in row if "pattern_" in name and row[name]
+    }
     members = run.members.filter("part = 'support'").select("'pattern_' || pattern, entity").fetchall()
     assert tags == set(members) != set()
 

@@ -15,15 +15,23 @@ from sqlmine.udfs.job import Job
 from sqlmine.udfs.udf import Tables, udf
 
 ATTEMPTS = 2  # A round. They run in parallel.
-SWEEPS = 8
 MOST_SPLITS = 3
-PROGRESS = 0.002  # A round that adds less than this share to the bits saved has failed.
+MANY_ONES = 500_000
 FEW_GROUPS = 32  # Up to here a failed round is followed by deeper splits, which cost little.
+
+
+class Effort(NamedTuple):
+    sweeps: int
+    progress: float  # A round that adds less than this share to the bits saved has failed.
+
+
+THOROUGH, BRISK = Effort(8, 0.002), Effort(3, 0.015)
 
 
 class Attempt(NamedTuple):
     labels: Int64s
     splits: int
+    sweeps: int
     max_groups: int
     seed: int
     number: int
@@ -75,15 +83,18 @@ def find_blocks(job: Job, counts: Int64s, rows: Int32s, items: Int32s) -> Tables
 
 
 def search(job: Job, graph: Graph, standard: Model) -> Grouping:
+    effort = BRISK if standard.grouping.ones.sum() > MANY_ONES else THOROUGH
     best, failures, started = standard, 0, 0
     while failures < job.options["patience"] and not job.should_stop():
         splits = 1 + (failures % MOST_SPLITS if len(best.grouping.sizes) <= FEW_GROUPS else 0)
-        plan = (best.grouping.group_of, splits, job.options["max_groups"], job.options["seed"])
+        plan = (best.grouping.group_of, splits, effort.sweeps, job.options["max_groups"], job.options["seed"])
         attempts = [Attempt(*plan, started + number) for number in range(ATTEMPTS)]
         started += ATTEMPTS
         shortest = min([best, *job.map(regroup, graph, attempts)], key=lambda model: model.bits)
         failures = (
-            0 if best.bits - shortest.bits > PROGRESS * (standard.bits - shortest.bits) else failures + 1
+            0
+            if best.bits - shortest.bits > effort.progress * (standard.bits - shortest.bits)
+            else failures + 1
         )
         best = shortest
     return best.grouping
@@ -93,9 +104,9 @@ def regroup(graph: Graph, attempt: Attempt, stop: Stop) -> Model:
     grouping = group_nodes(graph, attempt.labels)
     for split in range(attempt.splits):
         grouping = split_groups(graph, grouping, (attempt.seed, MOST_SPLITS * attempt.number + split), stop)
-        settle(graph, grouping, SWEEPS, stop)
+        settle(graph, grouping, attempt.sweeps, stop)
     grouping = merge_groups(graph, grouping, attempt.max_groups, stop)
-    settle(graph, grouping, SWEEPS, stop)
+    settle(graph, grouping, attempt.sweeps, stop)
     most_groups = max(grouping.row_groups, len(grouping.sizes) - grouping.row_groups)
     return Model(total_bits(grouping) if most_groups <= attempt.max_groups else np.inf, grouping)
 

@@ -16,6 +16,7 @@ from sqlmine.udfs.factors.cover import CELLS, ONES, Cover, factor_bits, pool_of,
 from sqlmine.udfs.jit import kernel, lean
 
 MOST_TURNS = 8
+SETTLED = 0.01  # A turn that adds less than this share to the saving is the last.
 SAMPLE_ROWS = 48
 FEW_ITEMS = 256  # Among more, a sample of the rows says which are worth a look.
 
@@ -68,12 +69,12 @@ def grow(cover: Cover, draft: Draft, error_rate: float) -> tuple[float, int]:
         saving = measure(cover, draft, n_rows, size)
         if saving <= most:
             break
-        most, best_size = saving, size
+        has_settled, most, best_size = saving - most < SETTLED * saving, saving, size
         copy_into(draft.best_rows, draft.rows)
         for index in range(size):
             draft.best_items[index] = draft.items[index]
         set_prices(cover, draft, size, error_rate)
-        if not choose_rows(cover, draft, size, joining_bits(row_count(cover), n_rows)):
+        if has_settled or not choose_rows(cover, draft, size, joining_bits(row_count(cover), n_rows)):
             break
     return most, best_size
 

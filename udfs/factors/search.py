@@ -15,6 +15,7 @@ LEAST_SAVING = 2.0  # Covers the cost of a higher rank.
 LEAST_CHANGE = 0.01
 PROGRESS = 0.002  # A round that adds less than this share to the bits saved is the last.
 NEAREST = 3
+NEARLY_BEST = 0.95
 
 
 class Start(NamedTuple):
@@ -50,7 +51,7 @@ def add_factors(model: Model, stop: Stop) -> None:
         factor = model.grow_from_seed(np.array(seed, np.int32))
         if factor.saving <= LEAST_SAVING:
             continue
-        if not queue or factor.saving >= -queue[0][0] - LEAST_CHANGE:
+        if not queue or factor.saving >= NEARLY_BEST * -queue[0][0]:
             model.add(factor)
         heapq.heappush(queue, (-factor.saving, seed))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Int32s, Int64s
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.jit import inlined, kernel
 from sqlmine.udfs.lists import Lists, rows_from_cells
 
 
@@ -79,7 +79,7 @@ def count_ones(graph: Graph, grouping: Grouping) -> None:
                 grouping.ones[block_at(grouping, group, grouping.group_of[other])] += 1
 
 
-@lean
+@inlined
 def peers(grouping: Grouping, group: int) -> tuple[int, int]:
     """The range of the groups that hold the same kind of node."""
     return (
@@ -89,7 +89,7 @@ def peers(grouping: Grouping, group: int) -> tuple[int, int]:
     )
 
 
-@lean
+@inlined
 def slots(grouping: Grouping, group: int) -> tuple[int, int]:
     """The range of the slots in which a group's nodes can have edges."""
     groups, row_groups = len(grouping.sizes), grouping.row_groups
@@ -98,12 +98,12 @@ def slots(grouping: Grouping, group: int) -> tuple[int, int]:
     return 0, 2 * groups if grouping.shape.is_directed else groups
 
 
-@lean
+@inlined
 def group_at(grouping: Grouping, slot: int) -> int:
     return slot if slot < len(grouping.sizes) else slot - len(grouping.sizes)
 
 
-@lean
+@inlined
 def block_at(grouping: Grouping, group: int, slot: int) -> tuple[int, int]:
     """The index in `ones` of the block that a group has in a slot."""
     other = group_at(grouping, slot)
@@ -111,13 +111,13 @@ def block_at(grouping: Grouping, group: int, slot: int) -> tuple[int, int]:
     return (group, other) if is_outgoing else (other, group)
 
 
-@lean
+@inlined
 def inner_cells(shape: Shape, size: int) -> int:
     """The cells of the block between a group and itself."""
     return size * (size - 1) // (1 if shape.is_directed else 2) + size * shape.has_loops
 
 
-@lean
+@inlined
 def cells_of(grouping: Grouping, block: tuple[int, int]) -> int:
     size, other_size = int(grouping.sizes[block[0]]), int(grouping.sizes[block[1]])
     return inner_cells(grouping.shape, size) if block[0] == block[1] else size * other_size

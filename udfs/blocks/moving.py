@@ -10,7 +10,7 @@ from sqlmine.udfs.arrays import Int64s, Stop
 from sqlmine.udfs.blocks.encoding import block_bits, order_bits
 from sqlmine.udfs.blocks.graph import Graph, Grouping, block_at, cells_of, group_at, peers, slots
 from sqlmine.udfs.code_lengths import PSEUDO_COUNT
-from sqlmine.udfs.jit import kernel, lean, stopped
+from sqlmine.udfs.jit import inlined, kernel, lean, stopped
 
 # A smaller group's densities lean towards each of its nodes, so its moves are judged with more care.
 SMALL_GROUP = 64
@@ -93,7 +93,7 @@ def set_prices(grouping: Grouping, any_peer: int, prices: Prices) -> None:
         prices.empty[group] = empty
 
 
-@lean
+@inlined
 def fill_profile(graph: Graph, grouping: Grouping, node: int, profile: Profile) -> int:
     """Return how many slots are in use."""
     nodes, groups, n_used = len(grouping.group_of), len(grouping.sizes), 0
@@ -106,7 +106,7 @@ def fill_profile(graph: Graph, grouping: Grouping, node: int, profile: Profile) 
     return n_used
 
 
-@lean
+@inlined
 def offer_move(
     grouping: Grouping, node: int, loop: bool, prices: Prices, profile: Profile, used: Int64s
 ) -> float:
@@ -130,7 +130,7 @@ def offer_move(
     return max(saved, 0.0)
 
 
-@lean
+@inlined
 def add_up(costs: Singles, prices: Prices, first: int, profile: Profile, used: Int64s) -> None:
     """The cost of the profile in each group from `first` on."""
     empty = prices.empty[first:]
@@ -142,7 +142,7 @@ def add_up(costs: Singles, prices: Prices, first: int, profile: Profile, used: I
             costs[index] += edges * edge_prices[index]
 
 
-@lean
+@inlined
 def any_below(costs: Singles, limit: float) -> bool:
     """Unlike the search for a minimum, this loop vectorises."""
     found = False

@@ -8,7 +8,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s, Stop
 from sqlmine.udfs.blocks.graph import Graph, Grouping, group_nodes
-from sqlmine.udfs.jit import kernel, lean, stopped
+from sqlmine.udfs.jit import inlined, kernel, lean, stopped
 from sqlmine.udfs.lists import Lists, group
 from sqlmine.udfs.randomness import random_stream, uniform
 
@@ -68,13 +68,13 @@ def power_step(neighbours: Lists, nodes: Int32s, scores: Floats, own_shares: Flo
     standardise(nodes, scores)
 
 
-@lean
+@inlined
 def spread(neighbours: Lists, node: int, amount: float, sums: Floats) -> None:
     for edge in range(neighbours.starts[node], neighbours.starts[node + 1]):
         sums[neighbours.values[edge]] += amount
 
 
-@lean
+@inlined
 def collect(neighbours: Lists, node: int, sums: Floats) -> float:
     total = 0.0
     for edge in range(neighbours.starts[node], neighbours.starts[node + 1]):

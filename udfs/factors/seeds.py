@@ -6,10 +6,11 @@ from sqlmine.udfs.arrays import Floats, Int32s, Stop
 from sqlmine.udfs.bitmaps import count
 from sqlmine.udfs.code_lengths import binary_bits
 from sqlmine.udfs.factors.cover import ONES, Cover, row_count
-from sqlmine.udfs.factors.growing import Draft, free_counts, grow, new_draft, shortlist
+from sqlmine.udfs.factors.growing import FEW_ITEMS, Draft, free_counts, grow, new_draft, shortlist
 from sqlmine.udfs.jit import kernel, lean, stopped
 
 NO_PARTNER = -1
+OFTEN_TAKEN = 6
 
 
 def list_seeds(cover: Cover, error_rate: float, stop: Stop) -> list[tuple[float, list[int]]]:
@@ -25,15 +26,20 @@ def list_seeds(cover: Cover, error_rate: float, stop: Stop) -> list[tuple[float,
 def grow_seeds(
     cover: Cover, draft: Draft, seeds: Int32s, error_rate: float, savings: Floats, stop: Stop
 ) -> None:
-    """Every second seed is given a partner."""
+    """Every second seed is given a partner. Among many items, those that keep turning up are not tried."""
+    times_taken = np.zeros(len(cover.ones), np.int64)
     for index in range(len(seeds)):
         if stopped(stop):
             break
+        if len(cover.ones) > FEW_ITEMS and times_taken[seeds[index, 0]] >= OFTEN_TAKEN:
+            continue
         if index % 2:
             seeds[index, 1] = find_partner(cover, draft, seeds[index, 0])
         if index % 2 == 0 or seeds[index, 1] != NO_PARTNER:
             sow(cover, draft, seeds[index])
-            savings[index] = grow(cover, draft, error_rate)[0]
+            savings[index], size = grow(cover, draft, error_rate)
+            for item in draft.best_items[:size]:
+                times_taken[item] += savings[index] > 0
 
 
 @kernel

@@ -16,7 +16,7 @@ MANY_ROWS = 20_000
 class FactorOptions(MatrixOptions):
     encoding: Literal["per_item", "pooled"] = option(
         "per_item",
-        "How ones outside all factors are coded. Pooled also makes factors of items that are merely frequent.",
+        "How missed ones are coded. Pooled also makes factors of items that are merely frequent.",
     )
     max_patterns: int = option(200, "The highest rank.", ge=1, le=100_000)
     starts: int | None = option(

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from sqlmine.core.runs import RunRecord
-from sqlmine.core.sources import Source
 from sqlmine.core.workspace import Workspace
 
 Figure = dict[str, Any]
@@ -33,7 +32,7 @@ class Subject:
 
     work: Workspace
     run: RunRecord
-    source: Source | None  # None if it is gone or has changed.
+    has_source: bool  # Whether it is still as it was mined. Queries then read it as `located`.
     patterns: list[int]  # The findings that get pictures of their own, the best first.
 
     def rows(self, query: str, /, **values: Any) -> list[Any]:
@@ -48,7 +47,7 @@ def for_plotly(value: Any) -> Any:
         case str():
             return html.escape(value, quote=False).replace("$", "&#36;").replace("\n", "<br>")
         case float():
-            return float(f"{value:.9g}") if math.isfinite(value) else None
+            return float(f"{value:.12g}") if math.isfinite(value) else None
         case dict():
             return {key: for_plotly(item) for key, item in value.items()}
         case list() | tuple():

@@ -3,7 +3,7 @@
 from sqlmine.charts import Chart, Subject, style
 
 FINDINGS = 20
-ITEMS = 30
+ITEMS = 36
 
 
 def item_grid(subject: Subject, title: str, caption: str, shade: str) -> Chart:
@@ -29,6 +29,6 @@ def item_grid(subject: Subject, title: str, caption: str, shade: str) -> Chart:
         caption
         + style.first_of(len(patterns), subject.run.n_patterns, "findings")
         + style.first_of(len(rows), rows[0].total, "items in them"),
-        style.figure([grid], x, y, max(200, 70 + 18 * len(rows))),
+        style.figure([grid], x, y, max(200, 70 + 17 * len(rows))),
         boxes={pattern: (at - 0.5, at + 0.5, -0.5, len(rows) - 0.5) for at, pattern in enumerate(patterns)},
     )

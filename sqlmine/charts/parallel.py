@@ -27,7 +27,7 @@ def parallel_coordinates(
     subject: Subject, kinds: Sequence[str], extra: Sequence[str] = ()
 ) -> Iterator[Chart]:
     """The miner's charts/kinds.sql gives the kind, 0 to 2, of each row of `sample`, which has `extra` too."""
-    if subject.source is None:
+    if not subject.has_source:
         return
     work = subject.work
     work.stage("report/axes", most=AXES)
@@ -51,7 +51,7 @@ def draw(finding: Any, kinds: Sequence[str]) -> Figure:
     ]
     x = titled("Percentile of the column", range=[0, 101], showgrid=False)
     y = downwards(labels, showgrid=True, gridcolor=GREY)
-    return figure([*lines, bands(finding.axes)], x, y, max(260, 110 + 36 * len(labels)))
+    return figure([*lines, bands(finding.axes)], x, y, max(300, 110 + 36 * len(labels)))
 
 
 def bundle(lines: list[list[int]], name: str, kind: int) -> Trace:

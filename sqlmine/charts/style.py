@@ -82,7 +82,8 @@ def timeline(names: Mapping[int, str], most: int = 10, **more: Any) -> dict[str,
     for place in places[1:]:
         if place - ticks[-1] >= room:
             ticks.append(place)
-    return labelled([names[place] for place in ticks], ticks, ticks="outside", tickcolor=GREY, **more)
+    labels = [names[place].removesuffix(" 00:00:00") for place in ticks]
+    return labelled(labels, ticks, ticks="outside", tickcolor=GREY, ticklabeloverflow="allow", **more)
 
 
 def figure(traces: Sequence[Trace], x: Any, y: Any, height: int = 320, **layout: Any) -> Figure:
@@ -124,10 +125,6 @@ def bars(lengths: Sequence[Any], shade: Any, **more: Any) -> Trace:
         "hoverinfo": "x",
         **more,
     }
-
-
-def columns(x: Sequence[Any], heights: Sequence[Any], **more: Any) -> Trace:
-    return {"type": "bar", "x": x, "y": heights, "marker": {"color": BLUE}, "hoverinfo": "x+y", **more}
 
 
 def bar_figure(

@@ -1,8 +1,7 @@
--- One row a tricluster. A variable has one number in the whole run, so that it keeps its colour.
+-- One row a tricluster, with a series for each of its first variables. Long series are thinned evenly.
 WITH numbered AS (
     SELECT *,
-        dense_rank() OVER (ORDER BY variable) - 1 AS number,
-        dense_rank() OVER (PARTITION BY pattern ORDER BY variable) AS own_number,
+        dense_rank() OVER (PARTITION BY pattern ORDER BY variable) AS number,
         row_number() OVER (PARTITION BY pattern, variable ORDER BY place) - 1 AS step,
         count(*) OVER (PARTITION BY pattern, variable) AS steps
     FROM sqlmine.tricluster_profiles
@@ -10,14 +9,13 @@ WITH numbered AS (
 ), series AS (
     SELECT
         pattern, variable,
-        if((SELECT max(number) FROM numbered) < {{ colours }}, number, own_number - 1) AS number,
         list(place ORDER BY place) AS places,
         list(context ORDER BY place) AS contexts,
-        list(mean ORDER BY place) AS mean,
-        list(numbered.mean - coalesce(sd, 0) ORDER BY place) AS low,
-        list(numbered.mean + coalesce(sd, 0) ORDER BY place) AS high
+        list(mean - coalesce(sd, 0) ORDER BY place) AS low,
+        list(mean + coalesce(sd, 0) ORDER BY place) AS high,
+        list(mean ORDER BY place) AS mean
     FROM numbered
-    WHERE own_number <= {{ variables }} AND step % ceil(steps / {{ contexts }}) = 0
-    GROUP BY pattern, variable, numbered.number, own_number
+    WHERE number <= {{ variables }} AND step % ceil(steps / {{ contexts }}) = 0
+    GROUP BY pattern, variable
 )
 SELECT pattern, list(series ORDER BY variable) AS series FROM series GROUP BY pattern

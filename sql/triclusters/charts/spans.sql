@@ -1,7 +1,7 @@
 -- One row for each unbroken stretch of a tricluster's contexts.
 SELECT
     pattern, if(outcome_supported, outcome, NULL) AS outcome,
-    min(place) AS place, count(*) AS length, arg_min(member, members.place) AS first, arg_max(member, members.place) AS last
+    min(place) AS place, list(member ORDER BY members.place) AS contexts
 FROM (
     SELECT *, place - row_number() OVER (PARTITION BY pattern ORDER BY place) AS stretch
     FROM sqlmine.tricluster_members

@@ -31,10 +31,11 @@ def histograms(subject: Subject, column: str, title: str) -> dict[int, Figure]:
 
 
 def histogram(finding: Any, title: str) -> Figure:
-    counts = style.columns(finding.middles, finding.counts, width=0.85 * finding.width)
+    shape = {"y": finding.counts, "orientation": "v", "width": 0.85 * finding.width, "hoverinfo": "x+y"}
     last = max(finding.highest, 5)
     x = style.titled(title, range=[-0.5, last + finding.width - 0.5], dtick=1 if last < 12 else None)
-    return style.figure([counts], x, style.titled("Occurrences"), 200)
+    y = style.titled("Occurrences", dtick=1 if max(finding.counts) < 5 else None)
+    return style.figure([style.bars(finding.middles, style.BLUE, **shape)], x, y, 200)
 
 
 def savings(subject: Subject) -> Chart:

@@ -69,7 +69,7 @@ def levels(subject: Subject, segments: list[Any], x: Any, remark: str) -> Chart:
 
 
 def values(subject: Subject) -> Iterator[style.Trace]:
-    if subject.source is None:
+    if not subject.has_source:
         return
     [series] = subject.rows("values", most=POINTS)
     if series.low == series.high:

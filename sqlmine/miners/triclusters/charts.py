@@ -13,13 +13,13 @@ SPANS = 30
 
 
 def charts(subject: Subject) -> Iterator[Chart]:
-    profiles = subject.rows("profiles", variables=VARIABLES, contexts=CONTEXTS, colours=len(style.PALETTE))
+    profiles = subject.rows("profiles", variables=VARIABLES, contexts=CONTEXTS)
     yield Chart(
         "profile",
         "The shared pattern",
         "Each line is a variable's mean over the tricluster's observations, and its band one standard "
         f"deviation either way. Up to {VARIABLES} variables are drawn, at up to {CONTEXTS} of its contexts.",
-        by_pattern={row.pattern: profile(row, subject.run.parameters) for row in profiles},
+        by_pattern={row.pattern: profile(row, subject.run.parameters["context"]) for row in profiles},
     )
     yield Chart(
         "outcomes",
@@ -31,26 +31,49 @@ def charts(subject: Subject) -> Iterator[Chart]:
     yield spans(subject)
 
 
-def profile(finding: Any, parameters: dict[str, Any]) -> Figure:
-    traces, contexts = [], {}
-    for series in finding.series:
-        places, shade, group = series["places"], style.colour(series["number"]), series["variable"]
+def profile(finding: Any, context: str) -> Figure:
+    """A panel a variable, as their units may differ."""
+    traces, contexts, panels = [], {}, {}
+    count = len(finding.series)
+    for number, series in enumerate(finding.series):
+        places, shade, suffix = series["places"], style.colour(number), str(number + 1 if number else "")
         contexts.update(zip(places, series["contexts"], strict=True))
+        texts = [f"{name}: {mean:.4g}" for name, mean in zip(series["contexts"], series["mean"], strict=True)]
+        dots = {"mode": "lines+markers" if len(places) < 30 else "lines", **style.hover(texts)}
         traces += [
-            style.band(places, series["low"], series["high"], shade, legendgroup=group),
-            style.line(places, series["mean"], shade, name=style.short(group), legendgroup=group)
-            | {"mode": "lines+markers", "marker": {"size": 5}, "hoverinfo": "y+name"},
+            style.band(places, series["low"], series["high"], shade, yaxis=f"y{suffix}"),
+            style.line(places, series["mean"], shade, yaxis=f"y{suffix}", **dots),
         ]
-    x = style.timeline(contexts, title={"text": parameters["context"]})
-    return style.figure(traces, x, style.titled(parameters["value"] or "Value"))
+        top = 1 - number / count
+        panels[f"yaxis{suffix}"] = {
+            "domain": [top - 0.9 / count, top - 0.22 / count],
+            "nticks": 3,
+            "tickfont": {"size": 10},
+        }
+    names = [
+        panel_name(series["variable"], panel)
+        for series, panel in zip(finding.series, panels.values(), strict=True)
+    ]
+    x = style.timeline(contexts, title={"text": context}, anchor="free", position=0)
+    return style.figure(
+        traces, x, panels.pop("yaxis"), max(240, 70 + 66 * count), annotations=names, **panels
+    )
+
+
+def panel_name(variable: str, panel: Any) -> dict[str, Any]:
+    place = {"xref": "paper", "x": 0, "yref": "paper", "y": panel["domain"][1], "yanchor": "bottom"}
+    return {"text": style.short(variable, 60), "showarrow": False, "borderpad": 0, **place}
 
 
 def outcomes(finding: Any) -> Figure:
+    names, own, overall = finding.outcomes, finding.shares, finding.overall
+    if sum(overall) < 1 - 1e-9:
+        names, own, overall = [*names, "the rest"], [*own, max(0, 1 - sum(own))], [*overall, 1 - sum(overall)]
     parts = [
-        style.bars(finding.shares, style.BLUE, name="in the tricluster"),
-        style.bars(finding.overall, style.GREY, name="in all observations"),
+        style.bars(own, style.BLUE, name="in the tricluster"),
+        style.bars(overall, style.GREY, name="in all observations"),
     ]
-    return style.bar_figure(finding.outcomes, parts, {**style.SHARE, "range": [0, 1]}, "group")
+    return style.bar_figure(names, parts, {**style.SHARE, "range": [0, 1]}, "group")
 
 
 def spans(subject: Subject) -> Chart:
@@ -63,16 +86,18 @@ def spans(subject: Subject) -> Chart:
         own = [row for row in rows if row.outcome == outcome]
         traces.append(
             style.bars(
-                [row.length for row in own],
+                [len(row.contexts) for row in own],
                 style.GREY if outcome is None else style.colour(number),
                 y=[patterns.index(row.pattern) for row in own],
                 base=[row.place - 0.5 for row in own],
                 name=style.short(outcome or "no outcome supported"),
                 customdata=[row.pattern for row in own],
-                **style.hover([f"Finding {row.pattern}: {row.first} to {row.last}" for row in own]),
+                **style.hover(
+                    [f"Finding {row.pattern}: {row.contexts[0]} to {row.contexts[-1]}" for row in own]
+                ),
             )
         )
-    names = {row.place: row.first for row in rows} | {row.place + row.length - 1: row.last for row in rows}
+    names = {row.place + step: name for row in rows for step, name in enumerate(row.contexts)}
     x = style.timeline(names, title={"text": subject.run.parameters["context"]})
     return Chart(
         "contexts",

@@ -56,7 +56,7 @@ class Run:
 
     def plot(self, chart: str | None = None, pattern: int | None = None) -> Any:
         """One of the report's charts as a Plotly figure: by default the first, of the best finding."""
-        from sqlmine.page import plot
+        from sqlmine.report.plot import plot
 
         with self.database.workspace() as work:
             return plot(work, self.name, chart, pattern)
@@ -84,7 +84,7 @@ class Run:
         return f"<Run {self.name!r}: {self.n_patterns} findings of mine_{self.miner}, {self.status}>"
 
     def _repr_html_(self) -> str:
-        from sqlmine.page import notebook_display
+        from sqlmine.report.page import notebook_display
 
         with self.database.workspace() as work:
             return notebook_display(work, self.name)

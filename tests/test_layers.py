@@ -6,7 +6,17 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-RANKS = {"errors": 0, "version": 0, "udfs": 1, "core": 2, "readers": 2, "miners": 3, "report": 4, "calls": 5}
+RANKS = {
+    "errors": 0,
+    "version": 0,
+    "udfs": 1,
+    "core": 2,
+    "readers": 2,
+    "charts": 2,
+    "miners": 3,
+    "report": 4,
+    "calls": 5,
+}
 INTERFACES = 6
 
 
@@ -24,12 +34,16 @@ def imports():
 def test_no_layer_imports_one_above_it():
     pairs = list(imports())
     assert len(pairs) > 500
-    assert [pair for pair in pairs if RANKS.get(pair[1][0], INTERFACES) > RANKS.get(pair[0][0], INTERFACES)] == []
+    assert [
+        pair for pair in pairs if RANKS.get(pair[1][0], INTERFACES) > RANKS.get(pair[0][0], INTERFACES)
+    ] == []
 
 
 def test_kernels_call_only_what_their_cache_key_covers():
     miners = {path.name for path in (ROOT / "udfs").iterdir() if path.is_dir()}
-    crossing = [(own, other) for own, other in imports() if own[0] == other[0] == "udfs" and other[1] in miners]
+    crossing = [
+        (own, other) for own, other in imports() if own[0] == other[0] == "udfs" and other[1] in miners
+    ]
     assert [(own, other) for own, other in crossing if own[1] != other[1]] == []
 
 

@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from sqlmine import SqlmineError, page
+from sqlmine import SqlmineError
 from sqlmine.miners import MINERS
+from sqlmine.report.page import page
 from tests.cases import CASES, create_table, mine
 
 graphs = pytest.importorskip("plotly.graph_objects")
@@ -131,7 +132,7 @@ def test_empty_runs(db, output):
 def test_long_runs_are_cut_and_say_so(db, output):
     run = mine(db, "factors", **CASES["factors"](db))
     with db.workspace() as work:
-        output.write_text(page.page(work, [run.name], listed=2, pictured=1), encoding="utf-8")
+        output.write_text(page(work, [run.name], listed=2, pictured=1), encoding="utf-8")
     assert f"The first 2 of {run.n_patterns} findings." in visible(output)
     assert list(figures(output)[0]["items"]["byPattern"]) == ["1"]
 
@@ -206,9 +207,7 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, 200));
   document.body.textContent = JSON.stringify(seen);
 })();
 </script>"""
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-)
+QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
@@ -220,6 +219,7 @@ def test_in_a_browser(db, output, tmp_path):
         "chromium",
         "--headless",
         *QUIET.split(),
+        "--disable-component-update",
         "--disable-sync",
         f"--user-data-dir={tmp_path / 'user'}",
     ]

@@ -27,7 +27,7 @@ class ReportOptions(Options):
 @call(file="VARCHAR")
 def report(work: Workspace, options: ReportOptions) -> pa.Table:
     """Write one page that works offline, with each run's findings and charts."""
-    from sqlmine.page import page
+    from sqlmine.report.page import page
 
     output = options.output.expanduser()
     runs = list(dict.fromkeys(options.runs or run_names(work)))

@@ -7,8 +7,8 @@ import pyarrow as pa
 from sqlmine.core.calls import call
 from sqlmine.core.entities import read_entities
 from sqlmine.core.options import RunOptions
-from sqlmine.core.runs import RunRecord, fingerprint, open_run
-from sqlmine.core.sources import Source, find_table
+from sqlmine.core.runs import RunRecord, is_unchanged, open_run
+from sqlmine.core.sources import find_table
 from sqlmine.core.statements import has_template
 from sqlmine.core.workspace import Workspace
 
@@ -32,7 +32,7 @@ def checks(work: Workspace, run: RunRecord) -> Iterator[Check]:
     if gone := [name for name in (run.id_column, *needed) if name and not source.find(name)]:
         yield "the source is unchanged", False, f"{run.source} has lost the column {gone[0]!r}."
         return
-    yield unchanged(work, run, source)
+    yield "the source is unchanged", *is_unchanged(work, run)
     work.options.update({name: run.parameters.get(name) for name in ("seed", "holdout", "holdout_by")})
     work.names["parameters"] = run.parameters
     read_entities(work, source, run.id_column, unique=False, skip_unnamed=True)
@@ -43,17 +43,6 @@ def checks(work: Workspace, run: RunRecord) -> Iterator[Check]:
         yield from counted([("predicates select their bitmaps", wrong_predicates(work))])
         if has_template(f"{run.miner}/verify"):
             yield from counted(work.fetch(f"{run.miner}/verify"))
-
-
-def unchanged(work: Workspace, run: RunRecord, source: Source) -> Check:
-    old_hasher, old_rows, *old_hash = run.fingerprint.split(":")
-    hasher, rows, *new_hash = fingerprint(work, source.name).split(":")
-    if rows != old_rows:
-        return "the source is unchanged", False, f"{run.source} had {old_rows} rows, and now has {rows}."
-    if hasher != old_hasher:
-        return "the source is unchanged", None, "Unknown: this DuckDB hashes values in another way."
-    same = new_hash == old_hash
-    return "the source is unchanged", same, None if same else f"Values in {run.source} have changed."
 
 
 def wrong_predicates(work: Workspace) -> int:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, suggestion
 from sqlmine.version import __version__
@@ -78,6 +79,17 @@ def delete_run(work: Workspace, name: str) -> None:
 
 def fingerprint(work: Workspace, table: str) -> str:
     return str(work.fetch("core/fingerprint", table=table)[0][0])
+
+
+def is_unchanged(work: Workspace, run: RunRecord) -> tuple[bool | None, str | None]:
+    """Whether the source, which must exist, has the rows that were mined; and if not, or unknown, why."""
+    old_hasher, old_rows, *old_hash = run.fingerprint.split(":")
+    hasher, rows, *new_hash = fingerprint(work, Sql(run.source)).split(":")
+    if rows != old_rows:
+        return False, f"{run.source} had {old_rows} rows, and now has {rows}."
+    if hasher != old_hasher:
+        return None, "Unknown: this DuckDB hashes values in another way."
+    return (True, None) if new_hash == old_hash else (False, f"Values in {run.source} have changed.")
 
 
 def publish(work: Workspace, miner: str) -> None:

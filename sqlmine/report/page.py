@@ -11,13 +11,14 @@ import jinja2
 from sqlmine.charts import Chart, for_plotly
 from sqlmine.charts.style import TEMPLATE
 from sqlmine.core.workspace import Workspace
-from sqlmine.errors import SqlmineError, import_extra, suggestion
+from sqlmine.errors import import_extra
 from sqlmine.miners import MINERS
-from sqlmine.page.section import Section, draw, read_section
+from sqlmine.report.section import draw, read_section
 from sqlmine.version import __version__
 
 LISTED = 1_000
 PICTURED = 100
+PICTURED_IN_ALL = 1_000  # Shared out, where a page has many runs.
 IN_NOTEBOOK = 20
 
 
@@ -50,6 +51,7 @@ TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 def page(work: Workspace, runs: Sequence[str], listed: int = LISTED, pictured: int = PICTURED) -> str:
     plotly = import_extra("plotly.offline", "plots").get_plotlyjs()
+    pictured = min(pictured, max(PICTURED_IN_ALL // len(runs), 5))
     shown_runs = []
     for name in runs:
         section = read_section(work, name, listed)
@@ -76,30 +78,3 @@ def notebook_display(work: Workspace, run: str) -> str:
     if not find_spec("plotly"):
         return TEMPLATES.get_template("plain.html").render(section=read_section(work, run, IN_NOTEBOOK))
     return TEMPLATES.get_template("frame.html").render(run=run, page=page(work, [run], PICTURED, IN_NOTEBOOK))
-
-
-def plot(work: Workspace, run: str, name: str | None, pattern: int | None) -> Any:
-    graphs = import_extra("plotly.graph_objects", "plots")
-    section = read_section(work, run, 1)
-    if not section.findings:
-        raise SqlmineError(" ".join([f"The run {run!r} has no findings to draw.", *section.notes]))
-    if pattern is not None and not (type(pattern) is int and work.fetch("report/finding", pattern=pattern)):
-        raise SqlmineError(f"The run {run!r} has no finding {pattern!r}.")
-    number = section.findings[0][0] if pattern is None else pattern
-    chart = find_chart(work, section, name, number, pattern is not None)
-    title = chart.title if chart.figure else f"{chart.title}: finding {number}"
-    drawn = graphs.Figure(for_plotly(chart.figure or chart.by_pattern[number]))
-    heading = {"text": title, "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
-    return drawn.update_layout(template=TEMPLATE, title=heading, margin_t=72, height=drawn.layout.height + 60)
-
-
-def find_chart(work: Workspace, section: Section, name: str | None, pattern: int, of_finding: bool) -> Chart:
-    """The named chart. Else the first, or the first that is of one finding."""
-    n_notes = len(section.notes)
-    charts = {chart.name: chart for chart in draw(work, section, [pattern])}
-    if name is None and charts:
-        return min(charts.values(), key=lambda chart: of_finding and not chart.by_pattern)
-    if name not in charts:
-        missing = f"The run {section.run.name!r} has no chart {name!r}.{suggestion(str(name), charts)}"
-        raise SqlmineError(" ".join([missing, *section.notes[n_notes:]]))
-    return charts[name]

@@ -10,9 +10,8 @@ from typing import Any
 
 import duckdb
 
-from sqlmine.calls.verify import unchanged
 from sqlmine.charts import Chart, Subject
-from sqlmine.core.runs import RunRecord, open_run
+from sqlmine.core.runs import RunRecord, is_unchanged, open_run
 from sqlmine.core.sources import find_table
 from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
@@ -81,7 +80,7 @@ def source_fault(work: Workspace, run: RunRecord) -> str | None:
     tested = (name for name, *_ in work.fetch("core/used_columns", every_column=False))
     if gone := [name for name in (*roles, *tested) if name and not source.find(name)]:
         return f"{run.source} has lost the column {gone[0]!r}."
-    _, same, change = unchanged(work, run, source)
+    same, change = is_unchanged(work, run)
     return change if same is False else None
 
 

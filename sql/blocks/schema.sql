@@ -30,6 +30,6 @@ CREATE TABLE IF NOT EXISTS sqlmine.block_outliers (
     rank INTEGER NOT NULL, -- From 1, by falling bits. The ones of a block tie, and are in id order.
     entity VARCHAR NOT NULL, -- The id, or the node that the edge leaves.
     item VARCHAR NOT NULL, -- The item, or the node that the edge reaches.
-    pattern INTEGER NOT NULL, -- The block that it is in.
+    block INTEGER NOT NULL, -- The pattern of the block that it is in.
     bits DOUBLE NOT NULL -- How much shorter the description would be without it.
 );

@@ -94,7 +94,7 @@ def test_the_search_matches_figure_4(db):
 def test_every_step_keeps_the_counts_of_the_slow_twin(seed, kind):
     matrix, labels = random_case(seed, kind)
     graph = graph_of(matrix, kind)
-    grouping = split_groups(graph, group_nodes(graph, labels), (seed, 0), GO)
+    grouping = split_groups(graph, group_nodes(graph, labels), 8, (seed, 0), GO)
     assert len(grouping.sizes) == 2 * len(set(labels))
     split = total_bits(grouping)
     assert split == pytest.approx(slow_bits(matrix, grouping.group_of, kind))
@@ -206,6 +206,7 @@ def test_limits_hold(db):
     run = db.mine_blocks(baskets, id="id", max_groups=3, max_outliers=7)
     assert (run.metrics["row_groups"], run.metrics["item_groups"], len(run.block_outliers)) == (3, 3, 7)
     assert "max_groups" in run.notes[0]
+    assert [row[1] for row in run.block_outliers.fetchall()] == list(range(1, 8))
     run = db.mine_blocks(baskets, id="id", time_limit=1e-6)
     assert run.status == "time_limit"
     assert_verified(db, run)

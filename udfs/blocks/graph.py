@@ -6,10 +6,13 @@ A node sees the groups through *slots*: slot g holds its edges to group g, slot 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sqlmine.udfs.arrays import Flags, Int32s, Int64s
 from sqlmine.udfs.jit import inlined, kernel
 from sqlmine.udfs.lists import Lists, rows_from_cells
+
+Singles = NDArray[np.float32]  # Where speed counts for more than the last digits.
 
 
 class Shape(NamedTuple):

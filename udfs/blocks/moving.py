@@ -4,11 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sqlmine.udfs.arrays import Int64s, Stop
 from sqlmine.udfs.blocks.encoding import block_bits, order_bits
-from sqlmine.udfs.blocks.graph import Graph, Grouping, block_at, cells_of, group_at, peers, slots
+from sqlmine.udfs.blocks.graph import Graph, Grouping, Singles, block_at, cells_of, group_at, peers, slots
 from sqlmine.udfs.code_lengths import PSEUDO_COUNT
 from sqlmine.udfs.jit import inlined, kernel, lean, stopped
 
@@ -16,8 +15,6 @@ from sqlmine.udfs.jit import inlined, kernel, lean, stopped
 SMALL_GROUP = 64
 SETTLED_SHARE = 0.01  # Of the first sweep's saving.
 SETTLED_BITS = 0.01
-
-Singles = NDArray[np.float32]
 
 
 class Prices(NamedTuple):

@@ -21,17 +21,18 @@ FEW_GROUPS = 32  # Up to here a failed round is followed by deeper splits, which
 
 
 class Effort(NamedTuple):
+    power_steps: int
     sweeps: int
     progress: float  # A round that adds less than this share to the bits saved has failed.
 
 
-THOROUGH, BRISK = Effort(8, 0.002), Effort(3, 0.015)
+THOROUGH, BRISK = Effort(8, 8, 0.002), Effort(3, 3, 0.015)
 
 
 class Attempt(NamedTuple):
     labels: Int64s
     splits: int
-    sweeps: int
+    effort: Effort
     max_groups: int
     seed: int
     number: int
@@ -87,7 +88,7 @@ def search(job: Job, graph: Graph, standard: Model) -> Grouping:
     best, failures, started = standard, 0, 0
     while failures < job.options["patience"] and not job.should_stop():
         splits = 1 + (failures % MOST_SPLITS if len(best.grouping.sizes) <= FEW_GROUPS else 0)
-        plan = (best.grouping.group_of, splits, effort.sweeps, job.options["max_groups"], job.options["seed"])
+        plan = (best.grouping.group_of, splits, effort, job.options["max_groups"], job.options["seed"])
         attempts = [Attempt(*plan, started + number) for number in range(ATTEMPTS)]
         started += ATTEMPTS
         shortest = min([best, *job.map(regroup, graph, attempts)], key=lambda model: model.bits)
@@ -103,10 +104,11 @@ def search(job: Job, graph: Graph, standard: Model) -> Grouping:
 def regroup(graph: Graph, attempt: Attempt, stop: Stop) -> Model:
     grouping = group_nodes(graph, attempt.labels)
     for split in range(attempt.splits):
-        grouping = split_groups(graph, grouping, (attempt.seed, MOST_SPLITS * attempt.number + split), stop)
-        settle(graph, grouping, attempt.sweeps, stop)
+        seed = (attempt.seed, MOST_SPLITS * attempt.number + split)
+        grouping = split_groups(graph, grouping, attempt.effort.power_steps, seed, stop)
+        settle(graph, grouping, attempt.effort.sweeps, stop)
     grouping = merge_groups(graph, grouping, attempt.max_groups, stop)
-    settle(graph, grouping, attempt.sweeps, stop)
+    settle(graph, grouping, attempt.effort.sweeps, stop)
     most_groups = max(grouping.row_groups, len(grouping.sizes) - grouping.row_groups)
     return Model(total_bits(grouping) if most_groups <= attempt.max_groups else np.inf, grouping)
 

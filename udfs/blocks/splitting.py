@@ -7,29 +7,31 @@ cannot start where all rows have equally many ones. The component is found on th
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Int64s, Stop
-from sqlmine.udfs.blocks.graph import Graph, Grouping, group_nodes
+from sqlmine.udfs.blocks.graph import Graph, Grouping, Singles, group_nodes
 from sqlmine.udfs.jit import inlined, kernel, lean, stopped
 from sqlmine.udfs.lists import Lists, group
 from sqlmine.udfs.randomness import random_stream, uniform
 
-POWER_STEPS = 8
 
-
-def split_groups(graph: Graph, grouping: Grouping, seed: tuple[int, int], stop: Stop) -> Grouping:
+def split_groups(graph: Graph, grouping: Grouping, steps: int, seed: tuple[int, int], stop: Stop) -> Grouping:
     nodes = np.arange(len(grouping.group_of), dtype=np.int32)
     members = group(grouping.group_of.astype(np.int32), nodes, len(grouping.sizes))
     labels = 2 * grouping.group_of
-    label_halves(graph.neighbours, members, labels, seed, stop)
+    label_halves(graph.neighbours, members, labels, steps, seed, stop)
     return group_nodes(graph, labels)
 
 
 @kernel
 def label_halves(
-    neighbours: Lists, members: Lists, labels: Int64s, seed: tuple[int, int], stop: Stop
+    neighbours: Lists, members: Lists, labels: Int64s, steps: int, seed: tuple[int, int], stop: Stop
 ) -> None:
     """Add one to the labels of the nodes on one side of each cut."""
     stream = random_stream(seed[0], seed[1])
-    scores, own_shares, sums = np.zeros(len(labels)), np.zeros(len(labels)), np.zeros(2 * len(labels))
+    scores, own_shares, sums = (
+        np.zeros(len(labels)),
+        np.zeros(len(labels)),
+        np.zeros(2 * len(labels), np.float32),
+    )
     for index in range(len(members.starts) - 1):
         nodes = members.values[members.starts[index] : members.starts[index + 1]]
         if len(nodes) > 2 and not stopped(stop):
@@ -37,7 +39,7 @@ def label_halves(
             for node in nodes:
                 scores[node] = uniform(stream)
             standardise(nodes, scores)
-            for _ in range(POWER_STEPS):
+            for _ in range(steps):
                 if not stopped(stop):
                     power_step(neighbours, nodes, scores, own_shares, sums)
         elif len(nodes) == 2:
@@ -47,7 +49,7 @@ def label_halves(
 
 
 @lean
-def find_own_shares(neighbours: Lists, nodes: Int32s, own_shares: Floats, sums: Floats) -> None:
+def find_own_shares(neighbours: Lists, nodes: Int32s, own_shares: Floats, sums: Singles) -> None:
     """What each node adds to its own score. Left in, the component would only point at the busiest node."""
     for node in nodes:
         spread(neighbours, node, 1.0 / len(nodes), sums)
@@ -59,7 +61,7 @@ def find_own_shares(neighbours: Lists, nodes: Int32s, own_shares: Floats, sums: 
 
 
 @lean
-def power_step(neighbours: Lists, nodes: Int32s, scores: Floats, own_shares: Floats, sums: Floats) -> None:
+def power_step(neighbours: Lists, nodes: Int32s, scores: Floats, own_shares: Floats, sums: Singles) -> None:
     for node in nodes:
         spread(neighbours, node, scores[node], sums)
     for node in nodes:
@@ -69,13 +71,13 @@ def power_step(neighbours: Lists, nodes: Int32s, scores: Floats, own_shares: Flo
 
 
 @inlined
-def spread(neighbours: Lists, node: int, amount: float, sums: Floats) -> None:
+def spread(neighbours: Lists, node: int, amount: float, sums: Singles) -> None:
     for edge in range(neighbours.starts[node], neighbours.starts[node + 1]):
         sums[neighbours.values[edge]] += amount
 
 
 @inlined
-def collect(neighbours: Lists, node: int, sums: Floats) -> float:
+def collect(neighbours: Lists, node: int, sums: Singles) -> float:
     total = 0.0
     for edge in range(neighbours.starts[node], neighbours.starts[node + 1]):
         total += sums[neighbours.values[edge]]
@@ -83,7 +85,7 @@ def collect(neighbours: Lists, node: int, sums: Floats) -> float:
 
 
 @lean
-def clear(neighbours: Lists, nodes: Int32s, sums: Floats) -> None:
+def clear(neighbours: Lists, nodes: Int32s, sums: Singles) -> None:
     for node in nodes:
         for edge in range(neighbours.starts[node], neighbours.starts[node + 1]):
             sums[neighbours.values[edge]] = 0.0

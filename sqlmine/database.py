@@ -76,12 +76,15 @@ class Database:
 
     def runs(self) -> duckdb.DuckDBPyRelation:
         """The table of runs."""
+        with self.workspace() as work:
+            SCHEMA.require(work)
         return self.connection.table("sqlmine.runs").order("created_at")
 
     def run(self, name: str) -> Run:
         """A stored run."""
-        with self._lock:
-            return Run(self, open_run(Workspace(self.connection), name))
+        with self.workspace() as work:
+            SCHEMA.require(work)
+            return Run(self, open_run(work, name))
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -95,7 +98,7 @@ class Database:
             if call.gives == "rows":
                 return self.connection.from_arrow(result)
             value = result.column(0)[0].as_py()
-            return self.run(value) if call.gives == "run" else value
+            return Run(self, open_run(Workspace(self.connection), value)) if call.gives == "run" else value
 
     if TYPE_CHECKING:
 

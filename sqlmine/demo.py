@@ -52,7 +52,10 @@ EXAMPLES = (
         "code_table",
         "tumours",
         "Which combinations of values sum up the tumours best?",
-        {"id": "id", "columns": ["mean radius", "mean texture", "mean concavity", "worst symmetry", "diagnosis"]},
+        {
+            "id": "id",
+            "columns": ["mean radius", "mean texture", "mean concavity", "worst symmetry", "diagnosis"],
+        },
     ),
 )
 

@@ -31,8 +31,7 @@ def invoke(
 ) -> pa.Table:
     options = call.options.check(arguments)
     with open_workspace(connection, call.folder, dict(options), client) as work:
-        if not SCHEMA.ensure(work, to_write=call.writes):
-            raise SqlmineError("This database has no runs, and it is open read-only.")
+        SCHEMA.require(work, to_write=call.writes)
         work.names.update(from_sql=from_sql, schema=SCHEMA)
         return conform(call.function(work, options), call.columns)
 

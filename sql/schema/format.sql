@@ -1,1 +1,2 @@
-SELECT version, definitions FROM sqlmine.format
+-- A later format may have other columns, but its first is always the version.
+SELECT * FROM sqlmine.format

@@ -101,29 +101,42 @@ class Schema:
 
     def ensure(self, work: Workspace, *, to_write: bool = False) -> bool:
         """Check the current database and bring it up to date if allowed. Return whether it has the schema."""
-        [(database, read_only, tables)] = work.fetch("schema/state")
-        if database.lower() in ("sqlmine", "sqlmine_sources"):
-            raise SqlmineError(
-                f"In a database called {database}, sqlmine's names are ambiguous. Rename the file."
-            )
-        if to_write and read_only:
-            raise SqlmineError(
-                f"The database {database!r} is open read-only, so nothing can be stored in it."
-            )
-        if tables and "format" not in tables:
-            raise SqlmineError(
-                f"The schema sqlmine in {database!r} is an export or your own. Mine in another file."
-            )
-        version, digest = work.fetch("schema/format")[0] if tables else (FORMAT_VERSION, None)
+        read_only, installed = read_state(work, to_write)
+        version, *digest = (installed and work.fetch("schema/format") or [(FORMAT_VERSION,)])[0]
         if version > FORMAT_VERSION:
             raise SqlmineError(
-                f"The database {database!r} has sqlmine's format {version}, and this release reads up to "
-                f"format {FORMAT_VERSION}. Upgrade sqlmine."
+                f"The database {work.names['database']!r} has sqlmine's format {version}, and this release "
+                f"reads up to format {FORMAT_VERSION}. Upgrade sqlmine."
             )
-        if digest != self._digest and not read_only:
+        if digest != [self._digest] and not read_only:
             stored = {"definitions": self._definitions, "objects": list(parse(self._definitions))}
             work.execute("schema/install", version=FORMAT_VERSION, digest=self._digest, **stored)
-        return bool(tables) or not read_only
+        return installed or not read_only
+
+    def require(self, work: Workspace, *, to_write: bool = False) -> None:
+        """As `ensure`, for a call that cannot go on without the schema."""
+        if not self.ensure(work, to_write=to_write):
+            raise SqlmineError("This database has no runs, and it is open read-only.")
+
+
+def read_state(work: Workspace, to_write: bool) -> tuple[bool, bool]:
+    """Whether the current database is read-only, and has the schema. Refuses one that sqlmine cannot use."""
+    [(database, read_only, namesake, setting, installed)] = work.fetch("schema/state")
+    if namesake:
+        raise SqlmineError(
+            f"With a database called {namesake}, sqlmine's names are ambiguous. "
+            "Rename the file, or attach it under another name."
+        )
+    if setting:
+        raise SqlmineError(f"The setting {setting} changes what sqlmine's SQL means. Run RESET {setting}.")
+    if to_write and read_only:
+        raise SqlmineError(f"The database {database!r} is open read-only, so nothing can be stored in it.")
+    if not installed and work.fetch("schema/occupants"):
+        raise SqlmineError(
+            f"The schema sqlmine in {database!r} is an export or your own. Mine in another file."
+        )
+    work.names["database"] = database
+    return read_only, installed
 
 
 def macro_of(call: Call) -> dict[str, object]:

@@ -13,7 +13,7 @@ import duckdb
 
 from sqlmine.calls import CALLS, SCHEMA
 from sqlmine.core.calls import Call
-from sqlmine.core.files import open_file
+from sqlmine.core.files import OPENING, open_file
 from sqlmine.core.interrupts import graceful_interrupts
 from sqlmine.core.runs import open_run
 from sqlmine.core.session import open_workspace
@@ -37,7 +37,8 @@ def connect(
     """
     with ExitStack() as owned:
         if not isinstance(database, duckdb.DuckDBPyConnection):
-            database = owned.enter_context(open_file(os.fspath(database or ":memory:"), read_only))
+            with OPENING:
+                database = owned.enter_context(open_file(os.fspath(database or ":memory:"), read_only))
         if executor is not None and not isinstance(
             executor, (dask := import_extra("distributed", "dask")).Client
         ):
@@ -53,10 +54,9 @@ class Database:
     def __init__(self, connection: duckdb.DuckDBPyConnection, client: Any = None) -> None:
         self.connection = connection
         self.owned = ExitStack()  # What `connect` opened, and so must close.
-        self._client = client
         self._lock = LOCKS.setdefault(connection, RLock())  # A connection holds one transaction at a time.
-        host_calls(connection, self._client)
-        with self.workspace() as work:
+        self._host = host_calls(connection, client)
+        with self._lock, OPENING, self.workspace() as work:
             SCHEMA.ensure(work)
 
     def __enter__(self) -> Self:
@@ -94,7 +94,7 @@ class Database:
 
     def _call(self, call: Call, arguments: Mapping[str, Any]) -> Any:
         with self._lock:
-            result = invoke(self.connection, call, arguments, self._client)
+            result = invoke(self.connection, call, arguments, self._host)
             if call.gives == "rows":
                 return self.connection.from_arrow(result)
             value = result.column(0)[0].as_py()

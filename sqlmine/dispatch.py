@@ -22,20 +22,6 @@ from sqlmine.errors import SqlmineError
 from sqlmine.udfs.arrow import as_one_list, conform
 
 
-def invoke(
-    connection: duckdb.DuckDBPyConnection,
-    call: Call,
-    arguments: Mapping[str, Any],
-    client: Any = None,
-    from_sql: bool = False,
-) -> pa.Table:
-    options = call.options.check(arguments)
-    with open_workspace(connection, call.folder, dict(options), client) as work:
-        SCHEMA.require(work, to_write=call.writes)
-        work.names.update(from_sql=from_sql, schema=SCHEMA)
-        return conform(call.function(work, options), call.columns)
-
-
 @dataclass(frozen=True)
 class Host:
     """A way into a DuckDB instance for the macros' UDFs, which cannot use the connection that calls them."""
@@ -45,13 +31,28 @@ class Host:
     client: Any
 
 
+def invoke(
+    connection: duckdb.DuckDBPyConnection,
+    call: Call,
+    arguments: Mapping[str, Any],
+    host: Host,
+    unseen_tables: list[str] | None = None,
+) -> pa.Table:
+    """A call from SQL runs on another connection than its caller's, whose TEMP tables are `unseen_tables`."""
+    options = call.options.check(arguments)
+    with open_workspace(connection, call.folder, dict(options), host.client) as work:
+        SCHEMA.require(work, to_write=call.writes)
+        work.names.update(instance=host.instance, unseen_tables=unseen_tables, schema=SCHEMA)
+        return conform(call.function(work, options), call.columns)
+
+
 HOSTS: WeakKeyDictionary[duckdb.DuckDBPyConnection, Host] = WeakKeyDictionary()
 # An instance keeps a UDF after the connection that registered it has closed, and would call freed memory.
 REGISTERED: list[Callable[..., Any]] = []
 REGISTERING = Lock()
 
 
-def host_calls(connection: duckdb.DuckDBPyConnection, client: Any) -> None:
+def host_calls(connection: duckdb.DuckDBPyConnection, client: Any) -> Host:
     """Make the stored macros work on this connection's instance, for as long as the connection is open."""
     cursor = connection.cursor()
     with REGISTERING:
@@ -60,6 +61,7 @@ def host_calls(connection: duckdb.DuckDBPyConnection, client: Any) -> None:
         except duckdb.CatalogException:
             instance = register_udfs(cursor)
         HOSTS[connection] = Host(instance, cursor, client)
+        return HOSTS[connection]
 
 
 def register_udfs(cursor: duckdb.DuckDBPyConnection) -> str:
@@ -69,34 +71,36 @@ def register_udfs(cursor: duckdb.DuckDBPyConnection) -> str:
     for call in CALLS.values():
         REGISTERED.append(answerer(instance, call))
         returns = struct_type({"failure": "VARCHAR", "result": rows_type(call.columns)})
-        create_function(cursor, udf_name(call), REGISTERED[-1], ["VARCHAR"] * 3, returns)
+        create_function(cursor, udf_name(call), REGISTERED[-1], [*["VARCHAR"] * 3, "VARCHAR[]"], returns)
     return instance
 
 
 def answerer(instance: str, call: Call) -> Callable[..., pa.Array]:
-    def answer(databases: pa.Array, schemas: pa.Array, arguments: pa.Array) -> pa.Array:
-        asked = zip(databases.to_pylist(), schemas.to_pylist(), arguments.to_pylist(), strict=True)
+    def answer(*columns: pa.Array) -> pa.Array:
+        asked = zip(*(column.to_pylist() for column in columns), strict=True)
         return pa.concat_arrays([reply(instance, call, *question) for question in asked])
 
     return answer
 
 
-def reply(instance: str, call: Call, database: str, schema: str, arguments: str) -> pa.Array:
+def reply(
+    instance: str, call: Call, database: str, schema: str, arguments: str, temp_tables: list[str] | None
+) -> pa.Array:
     failure, result = None, pa.table({name: [] for name in call.columns})
     try:
-        cursor, client = new_cursor(instance)
+        cursor, host = new_cursor(instance)
         with cursor:
             cursor.execute(render("core/use", database=database, schema=schema))
-            result = invoke(cursor, call, json.loads(arguments), client, from_sql=True)
+            result = invoke(cursor, call, json.loads(arguments), host, temp_tables or [])
     except (SqlmineError, duckdb.Error) as error:
         failure = str(error)
     rows = as_one_list(conform(result, call.columns))
     return pa.StructArray.from_arrays([pa.array([failure], pa.string()), rows], ["failure", "result"])
 
 
-def new_cursor(instance: str) -> tuple[duckdb.DuckDBPyConnection, Any]:
+def new_cursor(instance: str) -> tuple[duckdb.DuckDBPyConnection, Host]:
     for host in reversed(list(HOSTS.values())):
         if host.instance == instance:
             with suppress(duckdb.ConnectionException):
-                return host.cursor.cursor(), host.client
+                return host.cursor.cursor(), host
     raise SqlmineError("The connection that was given to sqlmine.connect is closed. Connect again.")

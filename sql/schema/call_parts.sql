@@ -15,7 +15,10 @@ to_json({ {% for parameter, _ in parameters %}{{ parameter }}: {{ parameter | na
 {# The UDF runs once, and hands back an error as a value so that it stays one line. #}
 {% macro body(udf, arguments) -%}
 WITH called AS MATERIALIZED (
-    SELECT {{ udf | name }}(current_database(), current_schema(), {{ arguments | sql }}) AS sqlmine_reply
+    SELECT {{ udf | name }}(
+        current_database(), current_schema(), {{ arguments | sql }},
+        (SELECT list(table_name) FROM information_schema.tables WHERE table_catalog = 'temp')
+    ) AS sqlmine_reply
 )
 SELECT unnest(
     CASE WHEN sqlmine_reply.failure IS NULL THEN sqlmine_reply.result ELSE error(sqlmine_reply.failure) END,

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 
 import duckdb
 
@@ -11,6 +12,7 @@ from sqlmine.errors import SqlmineError
 
 # BI drivers lag behind DuckDB, and cannot open the files that its newest release makes by default.
 OLDEST_READER = "v1.0.0"
+OPENING = RLock()  # Two threads must not both set up one new database.
 
 
 def open_file(name: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:

@@ -4,6 +4,7 @@ import json
 import math
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,8 +16,8 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, suggestion
 from sqlmine.version import __version__
 
-# Generated names of runs that other threads have not published yet.
-RESERVED: set[str] = set()
+# The names generated in each database. Another connection cannot see those whose runs await their commit.
+GENERATED: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 RESERVING = threading.Lock()
 
 
@@ -57,14 +58,19 @@ def new_run_name(work: Workspace, miner: str, wanted: str | None, replace: bool)
     taken = set(run_names(work))
     if wanted in taken and not replace:
         raise SqlmineError(f"There is a run {wanted!r} already. Choose another name, or set replace := true.")
+    if wanted:
+        yield wanted
+        return
     with RESERVING:
-        generated = (f"{miner}_{number}" for number in count(1))
-        name = wanted or next(name for name in generated if name not in taken and name not in RESERVED)
-        RESERVED.add(name)
+        generated = GENERATED[work.names["instance"], work.names["database"]]
+        numbered = (f"{miner}_{number}" for number in count(1))
+        name = next(name for name in numbered if name not in taken and name not in generated)
+        generated.add(name)
     try:
         yield name
-    finally:
-        RESERVED.discard(name)
+    except BaseException:
+        generated.discard(name)
+        raise
 
 
 def delete_run(work: Workspace, name: str) -> None:

@@ -64,6 +64,11 @@ def open_source(work: Workspace, given: Any) -> Source:
 
 
 def find_table(work: Workspace, name: str) -> Source | None:
+    if name.replace('"', "").lower() in map(str.lower, work.names.get("unseen_tables") or ()):
+        raise SqlmineError(
+            f"{name} is a TEMP table or view, which a call from SQL cannot see. "
+            "Create it without TEMP, or call from Python."
+        )
     # A query that fails would end the caller's transaction, so the catalogue is asked first.
     for parts, is_view in work.fetch("core/find_table", name=name):
         if parts[:-1] == [STORE] and work.run is not None:
@@ -75,9 +80,8 @@ def find_table(work: Workspace, name: str) -> Source | None:
 
 def no_such_table(work: Workspace, name: str) -> str:
     known = [table for (table,) in work.fetch("core/table_names")]
-    unseen = (
-        " A call from SQL sees neither TEMP nor uncommitted tables." if work.names.get("from_sql") else ""
-    )
+    from_sql = work.names.get("unseen_tables") is not None
+    unseen = " A call from SQL sees neither TEMP nor uncommitted tables." if from_sql else ""
     return f"There is no table, view or file {name!r}.{suggestion(name, known)}{unseen}"
 
 

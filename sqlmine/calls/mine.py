@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from sqlmine.core.calls import Call, Miner, options_of
 from sqlmine.core.options import MineOptions
-from sqlmine.core.runs import delete_run, new_run_name, open_run, publish
+from sqlmine.core.runs import new_run_name, open_run, publish
 from sqlmine.core.workspace import Workspace
 
 SUMMARY_COLUMNS = {
@@ -24,8 +24,6 @@ def mining_call(miner: Miner) -> Call:
         with new_run_name(work, miner.name, options.run, options.replace) as name:
             work.run = work.names["run"] = name
             miner.mine(work, options)
-            if options.replace:
-                delete_run(work, name)
             publish(work, miner.name)
         run, query = open_run(work, name), work.text("core/show_findings", table=miner.main)
         summary = (

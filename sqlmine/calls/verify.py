@@ -7,10 +7,11 @@ import pyarrow as pa
 from sqlmine.core.calls import call
 from sqlmine.core.entities import read_entities
 from sqlmine.core.options import RunOptions
-from sqlmine.core.runs import RunRecord, is_unchanged, open_run
+from sqlmine.core.runs import RunRecord, has_same_columns, is_unchanged, open_run
 from sqlmine.core.sources import find_table
 from sqlmine.core.statements import has_template
 from sqlmine.core.workspace import Workspace
+from sqlmine.errors import SqlmineError
 
 PREDICATES_AT_ONCE = 200
 Check = tuple[str, bool | None, str | None]
@@ -24,13 +25,20 @@ def verify(work: Workspace, options: RunOptions) -> pa.Table:
 
 
 def checks(work: Workspace, run: RunRecord) -> Iterator[Check]:
-    source = find_table(work, run.source)
+    try:
+        source = find_table(work, run.source)
+    except SqlmineError as unreadable:
+        yield "the source is unchanged", False, str(unreadable)
+        return
     if source is None:
         yield "the source is unchanged", False, f"{run.source} does not exist any more."
         return
     needed = [name for name, *_ in work.fetch("core/used_columns", every_column=True)]
     if gone := [name for name in (run.id_column, *needed) if name and not source.find(name)]:
         yield "the source is unchanged", False, f"{run.source} has lost the column {gone[0]!r}."
+        return
+    if not has_same_columns(run, source.columns):
+        yield "the source is unchanged", False, f"The columns of {run.source} have other names or types."
         return
     yield "the source is unchanged", *is_unchanged(work, run)
     work.options.update({name: run.parameters.get(name) for name in ("seed", "holdout", "holdout_by")})

@@ -44,9 +44,7 @@ def read_entities(
     key = quoted(source, id_column, "id")
     group = quoted(source, work.options.get("holdout_by"), "holdout_by")
     share = work.options.get("holdout") or 0.0
-    work.names["source"] = source.name
-    if source.is_view and key is None:  # Row numbers mean something only if the order is fixed.
-        work.stage("core/all_rows", into="source", table=source.name)
+    fix_rows(work, source)
     work.stage("core/entities", key=key, group=group, share=share, fold=fold)
     [(count, held_out, unnamed, repeated, divided)] = work.fetch("core/entity_counts", key=key)
     if count == 0 and work.run is not None:
@@ -72,6 +70,17 @@ def read_entities(
     work.define("core/rows", key=key, share=share)
     work.define("core/training")
     return entities
+
+
+def fix_rows(work: Workspace, source: Source) -> None:
+    """Later stages can read `source`. A view is read once, as it may be slow or draw a sample."""
+    if taken := source.find("sqlmine_position") or source.find("sqlmine_held_out"):
+        raise SqlmineError(f"{source.label} has a column {taken!r}, a name that sqlmine needs. Rename it.")
+    known = work.names.get("population")
+    if not source.is_view:
+        work.names["source"] = source.name
+    elif known is None or known.source != source:
+        work.stage("core/all_rows", into="source", table=source.name)
 
 
 def read_classes(work: Workspace, source: Source, target: str) -> list[str]:

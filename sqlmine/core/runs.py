@@ -4,12 +4,15 @@ import json
 import math
 import threading
 import time
+import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
+
+import duckdb
 
 from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
@@ -73,6 +76,17 @@ def new_run_name(work: Workspace, miner: str, wanted: str | None, replace: bool)
         raise
 
 
+@contextmanager
+def all_or_nothing(work: Workspace) -> Iterator[None]:
+    """There are no savepoints, so writes that stop half way must keep the transaction from committing."""
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):
+            work.execute("core/abort")
+        raise
+
+
 def delete_run(work: Workspace, name: str) -> None:
     """Delete a run, and the stored sources that no other run needs."""
     unshared = [
@@ -83,14 +97,22 @@ def delete_run(work: Workspace, name: str) -> None:
         work.execute("core/drop_sources", sources=unshared)
 
 
-def fingerprint(work: Workspace, table: str) -> str:
+def hash_rows(work: Workspace, table: str) -> str:
     return str(work.fetch("core/fingerprint", table=table)[0][0])
+
+
+def hash_columns(columns: Mapping[str, str]) -> str:
+    return str(zlib.crc32(json.dumps(columns).encode()))
+
+
+def has_same_columns(run: RunRecord, columns: Mapping[str, str]) -> bool:
+    return run.fingerprint.partition(":")[0] == hash_columns(columns)
 
 
 def is_unchanged(work: Workspace, run: RunRecord) -> tuple[bool | None, str | None]:
     """Whether the source, which must exist, has the rows that were mined; and if not, or unknown, why."""
-    old_hasher, old_rows, *old_hash = run.fingerprint.split(":")
-    hasher, rows, *new_hash = fingerprint(work, Sql(run.source)).split(":")
+    _, old_hasher, old_rows, *old_hash = run.fingerprint.split(":")
+    hasher, rows, *new_hash = hash_rows(work, Sql(run.source)).split(":")
     if rows != old_rows:
         return False, f"{run.source} had {old_rows} rows, and now has {rows}."
     if hasher != old_hasher:
@@ -100,10 +122,18 @@ def is_unchanged(work: Workspace, run: RunRecord) -> tuple[bool | None, str | No
 
 def publish(work: Workspace, miner: str) -> None:
     """Move the miner's scratch tables and the run's record into the result tables."""
+    stamp = (
+        hash_columns(work.names["population"].source.columns) + ":" + hash_rows(work, work.names["source"])
+    )
+    with all_or_nothing(work):
+        if work.options["replace"]:
+            delete_run(work, str(work.run))
+        work.execute(f"{miner}/publish")
+        record_run(work, miner, stamp)
+
+
+def record_run(work: Workspace, miner: str, stamp: str) -> None:
     source = work.names["population"].source
-    stamp = fingerprint(work, source.name)
-    work.execute(f"{miner}/publish")
-    status = work.job.status
     records = {
         "metrics": [
             (name, None if math.isnan(value) else float(value)) for name, value in work.metrics.items()
@@ -122,7 +152,7 @@ def publish(work: Workspace, miner: str) -> None:
         miner=miner,
         source_name=str(source.name),
         parameters=json.dumps(parameters, ensure_ascii=False, default=lambda value: value.tolist()),
-        status=status,
+        status=work.job.status,
         seconds=time.monotonic() - work.started,
         version=__version__,
         fingerprint=stamp,

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 
 from sqlmine.core.statements import Sql, identifier, plain_identifier
@@ -24,7 +25,7 @@ class Source:
     name: Sql  # As SQL names it.
     label: str  # As messages name it.
     columns: dict[str, str]  # Name to SQL type, in order.
-    is_view: bool  # A view need not give its rows in the same order twice.
+    is_view: bool  # A view need not give the same rows twice, nor in the same order.
 
     def find(self, name: str | None) -> str | None:
         """The source's own spelling of a column's name. As in SQL, letter case does not matter."""
@@ -110,7 +111,10 @@ def store(work: Workspace, select: Sql, label: str, *, as_view: bool = False) ->
 
 
 def describe(work: Workspace, name: Sql, label: str, is_view: bool) -> Source:
-    columns = {column: sql_type for column, sql_type, *_ in work.fetch("core/describe", table=name)}
+    try:
+        columns = {column: sql_type for column, sql_type, *_ in work.fetch("core/describe", table=name)}
+    except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException) as failure:
+        raise SqlmineError(f"{label} cannot be read. {str(failure).splitlines()[0]}") from failure
     return Source(name, label, columns, is_view)
 
 

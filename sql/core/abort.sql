@@ -1,0 +1,1 @@
+SELECT error('sqlmine stopped part way through writing a run. Roll back.')

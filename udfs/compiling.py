@@ -26,6 +26,10 @@ class CompilerWatch(event.Listener):  # type: ignore[misc]
         if self._depth == 0:
             self._seconds += time.monotonic() - self._since
 
+    @property
+    def is_busy(self) -> bool:
+        return self._depth > 0
+
     def seconds(self) -> float:
         """All the time that this process has spent compiling."""
         return self._seconds + (time.monotonic() - self._since if self._depth else 0.0)
@@ -38,5 +42,19 @@ class CompilerWatch(event.Listener):  # type: ignore[misc]
                 print(f"sqlmine: compiling the {name} kernels; later runs use the cache.", file=sys.stderr)
 
 
-COMPILER = CompilerWatch()
+class CompilerBrake(event.Listener):  # type: ignore[misc]
+    """Ctrl-C reaches only the main thread, so this ends compiling in the others, at the next pass."""
+
+    applied = False
+
+    def on_start(self, _started: Any) -> None:
+        if self.applied:
+            raise KeyboardInterrupt
+
+    def on_end(self, _ended: Any) -> None:
+        pass
+
+
+COMPILER, BRAKE = CompilerWatch(), CompilerBrake()
 event.register("numba:compile", COMPILER)
+event.register("numba:run_pass", BRAKE)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Stop
 from sqlmine.udfs.cluster import Cluster
-from sqlmine.udfs.compiling import COMPILER
+from sqlmine.udfs.compiling import BRAKE, COMPILER
 from sqlmine.udfs.table import Table
 
 Shared = TypeVar("Shared")
@@ -55,6 +55,14 @@ class Job:
         """Ask every kernel to return the best that it has."""
         if not self.stop[0]:
             self.status, self.stop[0] = status, 1
+
+    def interrupt(self) -> None:
+        """Halt, for Ctrl-C. A search that is still being compiled is given up, as that may take a minute."""
+        self.halt("interrupted")
+        BRAKE.applied |= COMPILER.is_busy
+
+    def finish(self) -> None:
+        BRAKE.applied = False
 
     def should_stop(self) -> bool:
         """For loops in Python. Time spent compiling does not count against the limit."""

@@ -1,3 +1,6 @@
 SELECT position, held_out, min(value) AS value, min(value) <> max(value) AS is_divided
-FROM (SELECT sqlmine_position, sqlmine_held_out, {{ target }} FROM {{ rows }}) AS listed(position, held_out, value)
+FROM (
+    SELECT sqlmine_position, sqlmine_held_out, {% if is_float %}nullif({{ target | name }}, 'nan'){% else %}{{ target | name }}{% endif +%}
+    FROM {{ rows }}
+) AS listed(position, held_out, value)
 GROUP BY position, held_out

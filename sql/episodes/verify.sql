@@ -37,3 +37,7 @@ UNION ALL
 SELECT 'usage, support and gaps', count(*) FILTER ((usage, support, gaps) IS DISTINCT FROM recounted)
 FROM (FROM sqlmine.episodes WHERE run = {{ run }})
 FULL JOIN (SELECT pattern, (count(*), count(DISTINCT position), sum(gaps)::BIGINT) AS recounted FROM stored GROUP BY pattern) USING (pattern)
+UNION ALL
+SELECT 'bitmaps hold the occurrences', count(*) FILTER (bitmap IS DISTINCT FROM recounted)
+FROM (FROM sqlmine.supports WHERE run = {{ run }})
+LEFT JOIN (SELECT pattern, bitstring_agg(position, 0, {{ population.bits - 1 }}) AS recounted FROM stored GROUP BY pattern) USING (pattern)

@@ -20,14 +20,15 @@ def searching(job: "Job") -> Iterator[None]:
         yield
     finally:
         SEARCHES.remove(job)
+        job.finish()
 
 
 def halt_searches() -> bool:
     """Ask each search to stop, and return whether any had not been asked before."""
-    running = [job for job in SEARCHES if not job.stop[0]]
-    for job in running:
-        job.halt("interrupted")
-    return bool(running)
+    any_running = any(not job.stop[0] for job in SEARCHES)
+    for job in SEARCHES.copy():
+        job.interrupt()
+    return any_running
 
 
 def on_interrupt(_signal: int, _frame: FrameType | None) -> None:

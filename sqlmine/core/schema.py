@@ -102,7 +102,8 @@ class Schema:
     def ensure(self, work: Workspace, *, to_write: bool = False) -> bool:
         """Check the current database and bring it up to date if allowed. Return whether it has the schema."""
         read_only, installed = read_state(work, to_write)
-        version, *digest = (installed and work.fetch("schema/format") or [(FORMAT_VERSION,)])[0]
+        stamps = work.fetch("schema/format") if installed else []
+        version, *digest = stamps[0] if stamps else [FORMAT_VERSION]
         if version > FORMAT_VERSION:
             raise SqlmineError(
                 f"The database {work.names['database']!r} has sqlmine's format {version}, and this release "

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from sqlmine.calls import CALLS, SCHEMA
 from sqlmine.core.calls import Call
+from sqlmine.core.interrupts import heed_interrupts
 from sqlmine.core.schema import udf_name
 from sqlmine.core.session import open_workspace
 from sqlmine.core.statements import render
@@ -68,11 +69,18 @@ def register_udfs(cursor: duckdb.DuckDBPyConnection) -> str:
     instance = uuid.uuid4().hex
     REGISTERED.append(lambda: pa.array([instance]))
     create_function(cursor, "sqlmine_instance", REGISTERED[-1], [], "VARCHAR")
+    create_function(cursor, "sqlmine_begin", begin, [], "BOOLEAN", folded=True)
     for call in CALLS.values():
         REGISTERED.append(answerer(instance, call))
         returns = struct_type({"failure": "VARCHAR", "result": rows_type(call.columns)})
         create_function(cursor, udf_name(call), REGISTERED[-1], [*["VARCHAR"] * 3, "VARCHAR[]"], returns)
     return instance
+
+
+def begin() -> pa.Array:
+    """The planner runs this on the caller's thread. The call may get another, which cannot handle signals."""
+    heed_interrupts()
+    return pa.array([True])
 
 
 def answerer(instance: str, call: Call) -> Callable[..., pa.Array]:

@@ -19,6 +19,11 @@ decode(encode({{ column.name | name }}))
 {%- endif %}
 {%- endmacro %}
 
+{# A target column's value, in which NaN is missing too. #}
+{% macro class_of(target) -%}
+if(typeof({{ target | name }}) IN ('FLOAT', 'DOUBLE') AND {{ target | name }}::VARCHAR LIKE '%nan', NULL, {{ target | name }})
+{%- endmacro %}
+
 {# Whether text is one of the ways in which people write that a number is missing. #}
 {% macro means_missing(text) -%}
 lower(trim({{ text | sql }})) IN ('', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', '-', '.')

@@ -1,8 +1,9 @@
+{% from "core/values.sql" import class_of %}
 WITH labelled AS (
-    SELECT bitstring_agg(sqlmine_position, 0, {{ population.bits - 1 }}) AS own_rows, {{ parameters.target | name }}::VARCHAR AS sqlmine_class
+    SELECT bitstring_agg(sqlmine_position, 0, {{ population.bits - 1 }}) AS own_rows, {{ class_of(parameters.target) | sql }}::VARCHAR AS sqlmine_class
     FROM {{ rows }}
-    WHERE {{ parameters.target | name }} IS NOT NULL
-    GROUP BY {{ parameters.target | name }}
+    WHERE {{ class_of(parameters.target) | sql }} IS NOT NULL
+    GROUP BY {{ class_of(parameters.target) | sql }}
 ), recounted AS (
     SELECT
         pattern, coverage, errors, spanned_errors,

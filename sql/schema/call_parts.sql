@@ -16,7 +16,7 @@ to_json({ {% for parameter, _ in parameters %}{{ parameter }}: {{ parameter | na
 {% macro body(udf, arguments) -%}
 WITH called AS MATERIALIZED (
     SELECT {{ udf | name }}(
-        current_database(), current_schema(), {{ arguments | sql }},
+        if(sqlmine_begin(), current_database(), NULL), current_schema(), {{ arguments | sql }},
         (SELECT list(table_name) FROM information_schema.tables WHERE table_catalog = 'temp')
     ) AS sqlmine_reply
 )

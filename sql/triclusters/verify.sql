@@ -1,3 +1,4 @@
+{% from "core/values.sql" import class_of %}
 {% set layout = parameters %}
 {% set readings = "readings" | sql %}
 WITH readings AS (
@@ -41,7 +42,7 @@ FROM (
     FROM (
         SELECT pattern, lift, place, class IS NOT DISTINCT FROM outcome AS is_own
         FROM recomputed, (
-            SELECT sqlmine_position, min({{ parameters.target | name }})::VARCHAR FROM {{ rows }} WHERE NOT sqlmine_held_out GROUP BY ALL
+            SELECT sqlmine_position, min({{ class_of(parameters.target) | sql }})::VARCHAR FROM {{ rows }} WHERE NOT sqlmine_held_out GROUP BY ALL
         ) AS labels(place, class)
         WHERE outcome IS NOT NULL
     )

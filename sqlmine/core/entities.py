@@ -90,8 +90,7 @@ def read_classes(work: Workspace, source: Source, target: str) -> list[str]:
     - `classes`: class_index (from 0), class (as text), size (entities not held out);
     - `labels`: position, held_out, class, class_index (-1 for none or an unseen one); a row an entity.
     """
-    column = source.column(target, "target")
-    work.stage("core/entity_classes", target=column, is_float=source.columns[column] in ("FLOAT", "DOUBLE"))
+    work.stage("core/entity_classes", target=source.column(target, "target"))
     work.stage("core/classes")
     work.define("core/labels")
     [(classes, divided, unlabelled)] = work.fetch("core/class_counts")

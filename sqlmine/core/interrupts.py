@@ -36,15 +36,19 @@ def on_interrupt(_signal: int, _frame: FrameType | None) -> None:
         raise KeyboardInterrupt
 
 
+def heed_interrupts() -> bool:
+    """Take over Ctrl-C, and say so, unless this is not the main thread or the program handles it."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        return False
+    signal.signal(signal.SIGINT, on_interrupt)
+    return True
+
+
 @contextmanager
 def graceful_interrupts() -> Iterator[None]:
-    """Handle Ctrl-C inside the block, unless this is not the main thread or the program handles it."""
-    ours = (
-        threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    )
-    if ours:
-        signal.signal(signal.SIGINT, on_interrupt)
+    """Heed Ctrl-C inside the block."""
+    ours = heed_interrupts()
     try:
         yield
     except RuntimeError as failure:  # DuckDB's form of an interrupt.

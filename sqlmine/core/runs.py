@@ -129,6 +129,8 @@ def publish(work: Workspace, miner: str) -> None:
         if work.options["replace"]:
             delete_run(work, str(work.run))
         work.execute(f"{miner}/publish")
+        if work.job.status != "complete" and not work.fetch("core/any_pattern"):
+            work.notes.append("The search was stopped before it had found anything.")
         record_run(work, miner, stamp)
 
 

@@ -183,11 +183,16 @@ class Workspace:
 
 
 def create_function(
-    connection: duckdb.DuckDBPyConnection, name: str, function: Any, takes: list[str], returns: str
+    connection: duckdb.DuckDBPyConnection,
+    name: str,
+    function: Any,
+    takes: list[str],
+    returns: str,
+    folded: bool = False,
 ) -> None:
-    """Register an Arrow UDF that sees NULL and is never folded into a constant."""
+    """Register an Arrow UDF that sees NULL. Only if `folded` may the planner make a constant of it."""
     register: Any = connection.create_function
     # DuckDB counts the function's parameters, and takes `*lists` for one.
     parameters = [Parameter(f"list_{number}", Parameter.POSITIONAL_ONLY) for number in range(len(takes))]
     function.__signature__ = Signature(parameters)
-    register(name, function, takes, returns, type="arrow", null_handling="special", side_effects=True)
+    register(name, function, takes, returns, type="arrow", null_handling="special", side_effects=not folded)

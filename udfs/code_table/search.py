@@ -87,11 +87,14 @@ def fit_all(job: Job, groups: Sequence[Lists], n_items: int, settings: Settings)
     problems = [prepare(rows, n_items, settings) for rows in groups]
     n_starts = count_starts(problems, settings)
     fitted = job.map(fit_task, problems, product(range(len(problems)), range(n_starts)))
-    return [best_of(fitted[first : first + n_starts]) for first in range(0, len(fitted), n_starts)]
+    by_problem = (fitted[first : first + n_starts] for first in range(0, len(fitted), n_starts))
+    return [best_of([table for table in tables if table is not None]) for tables in by_problem]
 
 
-def fit_task(problems: list[Problem], task: tuple[int, int], stop: Stop) -> CodeTable:
-    return fit_once(problems[task[0]], task[1], stop)
+def fit_task(problems: list[Problem], task: tuple[int, int], stop: Stop) -> CodeTable | None:
+    """Once stopped, only each problem's first start is needed, and the others are not even set up."""
+    problem, start = task
+    return None if start and stop[0] else fit_once(problems[problem], start, stop)
 
 
 def find_tables(job: Job, population: Population) -> Tables:

@@ -22,15 +22,11 @@ def mine(work: Workspace, options: PairOptions) -> None:
     work.stage("pairs")
     describe_conditions(work, work.define("merged_literals"))
     [(n_pairs, n_tested)] = work.fetch("totals")
-    if not n_pairs:
-        work.notes.append(why_none(work))
-    elif not n_tested:
+    if not n_pairs and work.job.status == "complete":
+        work.notes.append(
+            "No pattern tells a class from the others within fuzziness, max_conditions and monotone."
+        )
+    elif n_pairs and not n_tested:
         work.notes.append(
             "The search was stopped before its cross-validation: probabilities are not calibrated."
         )
-
-
-def why_none(work: Workspace) -> str:
-    if work.job.status != "complete":
-        return "The search was stopped before it found a pattern."
-    return "No pattern tells a class from the others within fuzziness, max_conditions and monotone."

@@ -101,13 +101,11 @@ def take_notes(work: Workspace, options: RedescriptionOptions, least: int, most:
     if copies:
         listed = "; ".join(copies[:5]) + (f"; and {len(copies) - 5} more" if len(copies) > 5 else "")
         work.notes.append(f"Near copies were not paired with each other (see max_correlation): {listed}.")
-    if not found and work.job.status != "complete":
-        work.notes.append("The search was stopped before it had found a redescription.")
-    elif not found:
+    if not found and work.job.status == "complete":
         work.notes.append(
             f"No redescription was found with a Jaccard index of {options.min_jaccard:g}, a support of "
             f"{least:,} to {most:,} rows and a p-value of {options.max_p_value:g} or less. "
             "Try a lower min_jaccard, min_gain or min_support."
         )
-    elif not significant:
+    elif found and not significant:
         work.notes.append("No redescription is significant: a search this wide could find as much in noise.")

@@ -52,15 +52,11 @@ def open_tensor(work: Workspace, options: TriclusterOptions) -> Source:
 def record_totals(work: Workspace) -> None:
     work.metrics.update(work.fetch("metrics"))
     work.options["delta"] = work.metrics["delta"]
-    if work.metrics["triclusters"]:
-        return
-    if work.job.status == "complete":
+    if not work.metrics["triclusters"] and work.job.status == "complete":
         work.notes.append(
             f"No box of the least size is as coherent as delta = {work.options['delta']:.3g} asks. "
             "Raise delta, or lower min_observations, min_variables or min_contexts."
         )
-    else:
-        work.notes.append("The search was stopped before it had found a tricluster.")
 
 
 MINER = Miner(mine, main="triclusters", predict=predict, calls=(match_triclusters,))

@@ -1,0 +1,1 @@
+SELECT pattern FROM sqlmine.patterns WHERE run = {{ run }} LIMIT 1

@@ -12,10 +12,11 @@ from benchmarks.harness import section, timed, with_peak_memory
 from sqlmine.core.statements import identifier, literal
 
 SMALL, LARGE = 2000, 20_000
+# Other algorithms, and the rows that they start from: the time of the paper's greedy ones is quadratic.
 ALGORITHMS = {
-    "pattern_pairs": [{"algorithm": name} for name in ("grown", "prime", "strong")],
-    "code_table": [{"algorithm": "krimp", "candidates": "closed", "min_support": 0.02}],
-    "triclusters": [{"algorithm": "trigen"}],
+    "pattern_pairs": [({"algorithm": name}, 200) for name in ("grown", "prime", "strong")],
+    "code_table": [({"algorithm": "krimp", "candidates": "closed", "min_support": 0.05}, SMALL)],
+    "triclusters": [({"algorithm": "trigen"}, SMALL)],
 }
 
 
@@ -29,14 +30,15 @@ def in_cli(file, query):
     return timed(lambda: subprocess.run(command, check=True, capture_output=True), warm_up=False)[1]
 
 
-def growth_of(miner, options):
+def growth_of(miner, options, rows):
     with sqlmine.connect() as db:
-        mine = load(db, miner, SMALL)
+        mine = load(db, miner, rows)
         small = timed(lambda: mine(**options))[1]
-        wider = load(db, miner, SMALL, wider=10)(**options).seconds
-        large = load(db, miner, LARGE)(**options)
+        wider = load(db, miner, rows, wider=10)(**options).seconds
+        large = load(db, miner, 10 * rows)(**options)
         stage, seconds = large.stages.order("seconds DESC").select("stage, seconds").limit(1).fetchall()[0]
     return {
+        "Rows": rows,
         "s": small,
         "10x rows, s": large.seconds,
         "10x columns, s": wider,
@@ -47,8 +49,8 @@ def growth_of(miner, options):
 @section
 def growth(_data):
     for miner in INPUTS:
-        for options in [{}, *ALGORITHMS.get(miner, [])]:
-            figures, memory = with_peak_memory(growth_of, miner, options)
+        for options, rows in [({}, SMALL), *ALGORITHMS.get(miner, [])]:
+            figures, memory = with_peak_memory(growth_of, miner, options, rows)
             yield {
                 "Miner": miner,
                 "Algorithm": options.get("algorithm", "default"),

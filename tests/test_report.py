@@ -90,8 +90,8 @@ def test_a_series_is_drawn_with_its_levels(db):
     values = np.repeat([0.0, 10.0], 1500) + np.random.default_rng(0).normal(size=3000)
     run = db.mine_segments(pd.DataFrame({"value": values}), value="value")
     extremes, levels = run.plot().data
-    assert levels.x == (0, 1500, 1500, 3000)
-    assert levels.y[::2] == pytest.approx([values[:1500].mean(), values[1500:].mean()])
+    assert levels.x == (0, 750, 1500, 1500, 2250, 3000)
+    assert levels.y[::3] == pytest.approx([values[:1500].mean(), values[1500:].mean()])
     assert len(extremes.y) == 2000
     assert (min(extremes.y), max(extremes.y)) == pytest.approx((values.min(), values.max()))
 
@@ -181,7 +181,7 @@ def test_a_notebook_shows_the_page_or_a_plain_table(db, output, monkeypatch):
         db.report(output)
 
 
-# Visits each run, sorts its list backwards, clicks the top row, and writes down what the reader sees.
+# Visits each run, sorts its list backwards, clicks the top row, and notes what the reader sees.
 READER = """<script>
 const seen = { errors: [], runs: [] };
 addEventListener("error", (event) => seen.errors.push(event.message));
@@ -200,7 +200,7 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, 200));
     seen.runs.push({
       name: section.querySelector("h1").textContent,
       chosen: section.querySelector("h2").textContent,
-      blank: [...section.querySelectorAll(".plot")].filter((plot) => !plot.querySelector(".trace, .hm")).length,
+      blank: section.querySelectorAll(".plot:not(:has(.trace, .hm))").length,
       labels: [...section.querySelectorAll("svg text")].map((text) => text.textContent).join(),
     });
   }

@@ -13,7 +13,7 @@ WITH tests AS (
     FROM (SELECT attribute, predicate, stretch, [min(rank), max(rank)] AS span FROM stretches WHERE is_met GROUP BY ALL)
     GROUP BY ALL
 ), drawn AS (
-    SELECT pattern, kind, unnest(min_by(position, hash(position, 0), {{ most }})) AS position FROM {{ kinds }} GROUP BY pattern, kind
+    SELECT pattern, kind, unnest(min_by(position, hash(position::VARCHAR), {{ most }})) AS position FROM {{ kinds }} GROUP BY pattern, kind
 ), lines AS (
     SELECT pattern, kind, position, list(rank ORDER BY axis) AS line
     FROM drawn JOIN {{ axes }} USING (pattern) JOIN {{ ranks }} USING (attribute, position)

@@ -49,9 +49,11 @@ def draw(finding: Any, kinds: Sequence[str]) -> Figure:
     lines = [
         bundle(group["lines"], kinds[group["kind"]], group["kind"]) for group in reversed(finding.bundles)
     ]
-    x = titled("Percentile of the column", range=[0, 101], showgrid=False)
+    x = titled("Percentile of the column, missing values first", range=[0, 101], showgrid=False)
     y = downwards(labels, showgrid=True, gridcolor=GREY)
-    return figure([*lines, bands(finding.axes)], x, y, max(300, 110 + 36 * len(labels)))
+    y["range"][1] = -0.2
+    height = 210 if len(labels) == 1 else max(300, 110 + 36 * len(labels))
+    return figure([*lines, bands(finding.axes)], x, y, height)
 
 
 def bundle(lines: list[list[int]], name: str, kind: int) -> Trace:
@@ -59,8 +61,16 @@ def bundle(lines: list[list[int]], name: str, kind: int) -> Trace:
     x = [rank for ranks in lines for rank in (*ranks, None)]
     y = [axis for ranks in lines for axis in (*range(len(ranks)), None)]
     shade = faded((BLUE, ORANGE, GREY)[kind], (0.5, 0.75, 0.5)[kind])
-    dots = {"mode": "markers", "marker": {"color": shade, "size": 9}} if len(lines[0]) == 1 else {}
-    return line(x, y, shade, 1.2, name=name, hoverinfo="skip", legendrank=kind, **dots)
+    trace = line(x, y, shade, 1.2, name=name, hoverinfo="skip", legendrank=kind)
+    if len(lines[0]) > 1:
+        return trace
+    # One axis gives dots, with each kind on a line of its own below the band.
+    return {
+        **trace,
+        "y": [0.14 * (kind + 1)] * len(x),
+        "mode": "markers",
+        "marker": {"color": shade, "size": 8},
+    }
 
 
 def bands(axes: list[dict[str, Any]]) -> Trace:

@@ -44,22 +44,29 @@ def rates(subject: Subject, segments: list[Any], x: Any, remark: str) -> Chart:
 
 
 def levels(subject: Subject, segments: list[Any], x: Any, remark: str) -> Chart:
-    ends = [(one, step) for one in segments for step in (one.first_step, one.end_step)]
+    # Plotly reports a click at the nearest point, so each level has one in its middle too.
+    points = [
+        (one, step)
+        for one in segments
+        for step in (one.first_step, (one.first_step + one.end_step) / 2, one.end_step)
+    ]
     steps = style.line(
-        [step for _, step in ends],
-        [one.level for one, _ in ends],
+        [step for _, step in points],
+        [one.level for one, _ in points],
         style.BLUE,
         2.5,
         name="level",
-        customdata=[one.pattern for one, _ in ends],
-        **style.hover([style.wrapped(one.description) for one, _ in ends]),
+        customdata=[one.pattern for one, _ in points],
+        **style.hover([style.wrapped(one.description) for one, _ in points]),
     )
+    if len(segments) < subject.run.n_patterns:  # A line would make up a course between them.
+        steps.update(mode="markers", marker={"color": style.BLUE, "size": 4})
     traces = [*values(subject), steps]
     return Chart(
         "timeline",
         "The series and its levels",
         f"A level is the mean of a segment.{remark}",
-        style.figure(traces, x, style.titled(subject.run.parameters["value"]), 420),
+        style.figure(traces, x, style.titled(subject.run.parameters["value"]), 420, hoverdistance=-1),
         boxes={
             one.pattern: (one.first_step, one.end_step, one.level - one.spread, one.level + one.spread)
             for one in segments

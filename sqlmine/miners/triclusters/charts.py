@@ -47,7 +47,7 @@ def profile(finding: Any, context: str) -> Figure:
         top = 1 - number / count
         panels[f"yaxis{suffix}"] = {
             "domain": [top - 0.9 / count, top - 0.22 / count],
-            "nticks": 3,
+            "nticks": 4,
             "tickfont": {"size": 10},
         }
     names = [
@@ -56,7 +56,7 @@ def profile(finding: Any, context: str) -> Figure:
     ]
     x = style.timeline(contexts, title={"text": context}, anchor="free", position=0)
     return style.figure(
-        traces, x, panels.pop("yaxis"), max(240, 70 + 66 * count), annotations=names, **panels
+        traces, x, panels.pop("yaxis"), max(240, 70 + 72 * count), annotations=names, **panels
     )
 
 

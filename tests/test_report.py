@@ -83,7 +83,7 @@ def test_lines_inside_the_bands_are_the_covered_rows(db):
         [right] = (trace for trace in lines if trace.name == "covered, right")
         assert right.x.count(None) == min(coverage, 50)
         for rank, axis in zip(right.x, right.y, strict=True):
-            assert rank is None or any(low <= rank <= high and at == axis for low, high, at in spans)
+            assert rank is None or any(low <= rank <= high and at == int(axis) for low, high, at in spans)
 
 
 def test_a_series_is_drawn_with_its_levels(db):

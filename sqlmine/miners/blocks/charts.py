@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from typing import Any
 
-from sqlmine.charts import Chart, Subject, style
+from sqlmine.charts import Box, Chart, Subject, style
 
 COLUMNS = ("n_rows", "n_items", "density", "lift", "saved_bits")
 GROUPS = 60
@@ -33,11 +33,13 @@ def charts(subject: Subject) -> Iterator[Chart]:
         "Each group is as wide as it has members. Click a block that is denser than the whole to see it."
         + style.first_of(len(blocks), blocks[0].total, "blocks"),
         style.figure([grid], x, y, 520),
-        boxes={
-            block.pattern: (*across[block.item_group - 1 :][:2], *down[block.row_group - 1 :][:2])
-            for block in blocks
-        },
+        boxes={block.pattern: box(block, across, down) for block in blocks},
     )
+
+
+def box(block: Any, across: list[int], down: list[int]) -> Box:
+    column, row = block.item_group, block.row_group
+    return across[column - 1], across[column], down[row - 1], down[row]
 
 
 def about(block: Any) -> str:

@@ -33,7 +33,8 @@ def charts(subject: Subject) -> Iterator[Chart]:
 
 def profile(finding: Any, context: str) -> Figure:
     """A panel a variable, as their units may differ."""
-    traces, contexts, panels = [], {}, {}
+    traces, panels = [], {}
+    contexts: dict[int, str] = {}
     count = len(finding.series)
     for number, series in enumerate(finding.series):
         places, shade, suffix = series["places"], style.colour(number), str(number + 1 if number else "")

@@ -5,6 +5,8 @@ it did. In between, a merge counts afresh the pairs of the new pattern and of it
 estimates are corrected as they reach the head of the queue.
 """
 
+from typing import NamedTuple
+
 from sqlmine.udfs.arrays import Stop
 from sqlmine.udfs.code_table.database import Database
 from sqlmine.udfs.code_table.model import Model, Settings, draft, has_room, with_more_room
@@ -19,25 +21,35 @@ PATIENCE = 0.5  # See pruning.schedule_review.
 # A merge can make other patterns useless, which no estimate sees. So a second pass leaves out this share of
 # the union's cost in the table, and gives the rejected pairs another trial.
 OPTIMISM = (0.0, 1.0)
+# On wide rows nearly every pair looks promising to that pass, so it gets no more work than the first one
+# took, plus this much: about a tenth of a second.
+SPARE_WORK = 100_000_000
+
+
+class Limits(NamedTuple):
+    patterns: int
+    work: int
 
 
 def slim(database: Database, model: Model, settings: Settings, noise: int, stop: Stop) -> Model:
     """With a `noise` other than 0 the queue's order is blurred, so that the search takes another path."""
     queue = new_queue(len(model.covers), noise, settings)
+    limits = Limits(settings.max_patterns, 2**62)
     for optimism in OPTIMISM:
         queue.state.optimism, queue.rejected[:] = optimism, 0
-        while not merge_pairs(database, model, queue, new_counter(model), settings.max_patterns, stop):
+        while not merge_pairs(database, model, queue, new_counter(model), limits, stop):
             model = with_more_room(model)
+        limits = limits._replace(work=2 * int(model.totals.work) + SPARE_WORK)
     return model
 
 
 @kernel
 def merge_pairs(
-    database: Database, model: Model, queue: Queue, counter: Counter, max_patterns: int, stop: Stop
+    database: Database, model: Model, queue: Queue, counter: Counter, limits: Limits, stop: Stop
 ) -> bool:
     """Returns whether the pass is over. If not, it needs more room."""
     totals, n_codes, recount_at = model.totals, 0, 0
-    while totals.n_slots < max_patterns and not stopped(stop):
+    while totals.n_slots < limits.patterns and totals.work < limits.work and not stopped(stop):
         if not has_room(model):
             return False
         if totals.n_codes > n_codes and (totals.work >= recount_at or not queue.state.filled):

@@ -41,15 +41,13 @@ def planted_factors(seed, n_rows, n_items, rank, share, added, removed):
     return np.where(clean, draws >= removed, draws < added), clean
 
 
-def mine_long_table(miner, n_rows, threads=None):
+def mine_long_table(miner, n_rows):
     """The seconds that a miner takes on 15 columns of 6 values each, which follow 8 hidden classes."""
     random = np.random.default_rng(0)
     typical = random.integers(6, size=(8, 15), dtype=np.int32)[random.integers(8, size=n_rows)]
     values = np.where(random.random(typical.shape) < 0.7, typical, random.integers(6, size=typical.shape))
     items = pa.FixedSizeListArray.from_arrays((values + 6 * np.arange(15)).astype(np.int32).ravel(), 15)
     with sqlmine.connect() as db:
-        if threads:
-            db.sql(f"SET threads = {threads}")
         db.load("long", pa.table({"id": np.arange(n_rows), "item": items.cast(pa.list_(pa.int32()))}))
         mine = getattr(db, f"mine_{miner}")
         mine(db.sql("FROM long LIMIT 1000"), id="id")
@@ -58,8 +56,7 @@ def mine_long_table(miner, n_rows, threads=None):
 
 def scale_targets(miner):
     seconds, gigabytes = with_peak_memory(mine_long_table, miner, 1_000_000)
-    alone, paired = (mine_long_table(miner, 100_000, threads) for threads in (1, 2))
+    tenth = mine_long_table(miner, 100_000)
     yield target("1 million rows of 15 items, seconds", seconds, at_most=60)
     yield target("The same, peak GB", gigabytes, at_most=3)
-    yield target("The same, times as long as a tenth of the rows", seconds / paired, at_most=13)
-    yield target("Speed-up on two threads, 100,000 rows", alone / paired, at_least=1.6)
+    yield target("The same, times as long as a tenth of the rows", seconds / tenth, at_most=13)

@@ -63,23 +63,6 @@ def mined(data, name, algorithm="slim"):
         return {**run.metrics, "patterns": run.n_patterns, "seconds": seconds}
 
 
-def mine_people(data, n_rows):
-    """Seconds for a wide table of adult's 15 columns, drawn with replacement and with blurred numbers."""
-    with sqlmine.connect() as db:
-        db.load("adult", data / "labelled" / "adult.csv.gz")
-        db.mine_code_table("adult", max_patterns=1)
-        db.sql(f"""
-            CREATE TABLE people AS
-            SELECT id, drawn.* EXCLUDE (number) REPLACE (
-                fnlwgt + (hash(id) % 50000)::INTEGER AS fnlwgt, age + (hash(id, 1) % 9)::INTEGER AS age
-            )
-            FROM range({n_rows}) AS ids(id)
-            JOIN (SELECT row_number() OVER () - 1 AS number, * FROM adult) AS drawn
-                ON number = hash(id, 2) % 48842
-        """)
-        return timed(lambda: db.mine_code_table("people", id="id"), warm_up=False)[1]
-
-
 def excess(data, name, algorithm):
     """Percent more bits than the C++."""
     return 100 * (mined(data, name, algorithm)["total_bits"] / PEER[algorithm][name][0] - 1)
@@ -117,12 +100,6 @@ def targets(data):
     for name, (_, quoted, _) in KRIMP.items():
         if quoted > SLOW_SECONDS:
             yield from speedups(data, name, "krimp", KRIMP_SPEEDUP)
-    seconds, gigabytes = with_peak_memory(mine_people, data, 1_000_000)
-    yield target("1 million rows by 15 columns: seconds", seconds, at_most=60)
-    yield target("1 million rows by 15 columns: GB, whole process", gigabytes, at_most=3)
-    yield target(
-        "The same: times the seconds of 100,000 rows", seconds / mine_people(data, 100_000), at_most=13
-    )
 
 
 def mine_retail(data):

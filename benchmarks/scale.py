@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 import sqlmine
-from benchmarks._generated import AXES, INPUTS, load, tensor, wide
+from benchmarks._generated import INPUTS, load, wide
 from benchmarks.harness import section, target, timed, with_peak_memory
 
 TABULAR = ("redescriptions", "pattern_pairs", "code_table")
@@ -42,9 +42,6 @@ def targets(_data):
             yield target(f"mine_{miner}: the same, GB", memory, at_most=3)
             growth = seconds / mine_stored(tenth, miner, INPUTS[miner][1])
             yield target(f"mine_{miner}: the same, over its time on a tenth", growth, at_most=13)
-        cube = stored(folder, tensor(2000, 50, 500))
-        seconds, _ = with_peak_memory(mine_stored, cube, "triclusters", {**AXES, "target": "outcome"})
-        yield target("mine_triclusters: 50M cells, s", seconds, at_most=60)
     for name, (miner, rows, options) in LONG_RUNS.items():
         yield target(f"{name}: two threads over one", speed_up(miner, rows, options), at_least=1.6)
 

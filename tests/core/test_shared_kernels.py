@@ -64,14 +64,23 @@ def test_streams_are_even_and_differ_by_task():
 
 @pytest.mark.parametrize(
     ("below", "above", "cut"),
-    [(0.29, 0.31, 0.3), (4, 5, 5), (17.3, 26.1, 20), (-3, 2, 0), (0.1234, 0.1235, 0.1235), (-0.26, -0.24, -0.25)],
+    [
+        (0.29, 0.31, 0.3),
+        (4, 5, 5),
+        (17.3, 26.1, 20),
+        (-3, 2, 0),
+        (0.1234, 0.1235, 0.1235),
+        (-0.26, -0.24, -0.25),
+    ],
 )
 def test_thresholds_are_the_shortest_decimals(below, above, cut):
     assert shortest_decimals(np.array([float(below)]), np.array([float(above)]))[0] == cut
 
 
 def test_times_are_cut_at_the_largest_unit():
-    times = np.array(["2023-11-20T08:00", "2024-02-03T09:30", "2024-02-03T11:10"], "datetime64[us]").astype(float)
+    times = np.array(["2023-11-20T08:00", "2024-02-03T09:30", "2024-02-03T11:10"], "datetime64[us]").astype(
+        float
+    )
     cuts = roundest_times(times[:-1], times[1:]).astype(np.int64).view("datetime64[us]")
     assert list(cuts) == [np.datetime64("2024-01-01"), np.datetime64("2024-02-03T11:00")]
 

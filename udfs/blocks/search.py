@@ -121,9 +121,9 @@ def largest_first(graph: Graph, grouping: Grouping) -> Grouping:
 
 
 def list_blocks(grouping: Grouping, first_item: int) -> dict[str, object]:
-    rows, items = np.indices(grouping.ones.shape)
-    exists = (rows < grouping.row_groups) & (items >= (first_item if grouping.shape.is_directed else rows))
-    rows, items = rows[exists], items[exists]
+    down, across = np.indices(grouping.ones.shape)
+    exists = (down < grouping.row_groups) & (across >= (first_item if grouping.shape.is_directed else down))
+    rows, items = np.nonzero(exists)
     return {
         "row_group": 1 + rows,
         "item_group": 1 + items - first_item,

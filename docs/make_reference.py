@@ -21,8 +21,8 @@ def reference():
         "# Calls and options",
         GENERATED,
         "Each call is `db.NAME(...)` in Python and `sqlmine.NAME(...)` in SQL, with the same options. The "
-        "arguments in a heading come first and in order; all others go by name. `None` or `NULL` asks for the "
-        "default. `FROM sqlmine.help` has the same list.",
+        "arguments in a heading come first and in order; the others go by name. `None` or `NULL` asks for "
+        "the default. `FROM sqlmine.help` has the same list.",
     ]
     for name, rows in groupby(SCHEMA.help_rows(), key=lambda row: row[0]):
         if name in CALLS:
@@ -49,7 +49,7 @@ def schema():
     parts = [
         "# Result schema",
         GENERATED,
-        "Everything here is in the schema `sqlmine` and uses built-in SQL only, so any DuckDB client can read it.",
+        "All of this is in the schema `sqlmine`. It uses built-in SQL only, so any DuckDB client can read it.",
     ]
     for miner, objects in groupby(SCHEMA.objects, key=lambda item: item.miner):
         parts.append(f"## mine_{miner}" if miner else "## All miners")

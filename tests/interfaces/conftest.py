@@ -18,7 +18,8 @@ def mined_file(tmp_path_factory):
             """CREATE TABLE patients AS SELECT
                 id * 10 AS patient, "mean radius" AS radius, if(id % 9 = 0, NULL, "worst texture") AS texture,
                 DATE '2020-01-01' + ("worst area" / 4)::INTEGER AS seen, "worst smoothness" > 0.14 AS rough,
-                if("mean concavity" > 0.1, ?, 'plain') AS "select", if(diagnosis = 'benign', 'fine', ?) AS class
+                if("mean concavity" > 0.1, ?, 'plain') AS "select",
+                if(diagnosis = 'benign', 'fine', ?) AS class
             FROM tumours""",
             [HOSTILE, HOSTILE],
         )

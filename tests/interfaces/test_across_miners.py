@@ -53,7 +53,8 @@ def test_pattern_rows_and_contrast_agree_with_the_predicate(stock):
     }
     for key, value in {("texture", None): "texture", ("class", "fine"): "(class = 'fine')::INTEGER"}.items():
         expected = stock.sql(
-            f"""SELECT avg(v) FILTER (inside) AS a, avg(v) FILTER (inside IS NOT true) AS b, (a - b) / stddev_pop(v)
+            f"""SELECT avg(v) FILTER (inside) AS a, avg(v) FILTER (inside IS NOT true) AS b,
+                (a - b) / stddev_pop(v)
             FROM (SELECT {value} AS v, {prime} AS inside FROM patients)"""
         ).fetchall()[0]
         assert contrast[key] == pytest.approx(expected)
@@ -86,5 +87,6 @@ def test_every_call_is_in_the_help(mined):
 
 def test_result_columns_have_comments_and_types_that_bi_tools_read(stock):
     query = """SELECT table_name, column_name FROM duckdb_columns() WHERE schema_name = 'sqlmine'
-        AND (comment IS NULL OR data_type NOT IN ('BIGINT', 'INTEGER', 'DOUBLE', 'VARCHAR', 'BOOLEAN', 'TIMESTAMP'))"""
+        AND (comment IS NULL OR
+            data_type NOT IN ('BIGINT', 'INTEGER', 'DOUBLE', 'VARCHAR', 'BOOLEAN', 'TIMESTAMP'))"""
     assert stock.sql(query).fetchall() == [("supports", "bitmap")]

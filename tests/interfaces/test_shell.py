@@ -1,4 +1,4 @@
-"""The stock DuckDB shell on a served file. It needs the shell and two extensions, which PyPI has for 1.5.5."""
+"""The stock DuckDB shell on a served file. PyPI has the shell and its two extensions for 1.5.5."""
 
 import importlib.util
 import os

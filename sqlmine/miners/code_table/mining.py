@@ -62,6 +62,8 @@ def mine_wide_table(work: Workspace, entities: Entities, options: CodeTableOptio
     from sqlmine.udfs.code_table.items import extents_of
     from sqlmine.udfs.code_table.search import search_table
 
+    if options.binning is None:  # A histogram's widest bin is where most rows are, and so hides the classes.
+        work.options["binning"] = "equal_frequency" if options.target else "mdl"
     names = choose_columns(work, entities.source, [options.target])
     columns = encode_table(work, entities, names, FINE_BINS, MOST_CATEGORIES)
     booleans = [index for index, column in enumerate(columns) if column.read_as == "boolean"]

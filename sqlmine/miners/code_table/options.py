@@ -33,8 +33,8 @@ class CodeTableOptions(TableOptions):
         ge=1,
         le=10_000,
     )
-    binning: Literal["mdl", "equal_frequency"] = option(
-        "mdl", "How a wide table's numbers and dates are cut into items."
+    binning: Literal["mdl", "equal_frequency"] | None = option(
+        None, "How numbers and dates are cut into items. By default 'mdl', and with a target the other."
     )
     max_bins: int = option(6, "The most items that one column of numbers or dates becomes.", ge=2, le=100)
     false_items: bool | None = option(

@@ -34,13 +34,27 @@ def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
 
 
 @contextmanager
+def without_duckdbs_bar(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """DuckDB's progress bar knows nothing of a search, and would print over sqlmine's."""
+    [(shown,)] = connection.execute(render("core/progress_bar")).fetchall()
+    if shown:
+        connection.execute(render("core/set_progress_bar", shown=False))
+    try:
+        yield
+    finally:
+        if shown:
+            with suppress(duckdb.TransactionException):  # The caller's has failed, and runs nothing more.
+                connection.execute(render("core/set_progress_bar", shown=True))
+
+
+@contextmanager
 def open_workspace(
     connection: duckdb.DuckDBPyConnection,
     folder: str = "core",
     options: dict[str, Any] | None = None,
     client: Any = None,
 ) -> Iterator[Workspace]:
-    with graceful_interrupts(), transaction(connection):
+    with graceful_interrupts(), without_duckdbs_bar(connection), transaction(connection):
         work = Workspace(connection, folder, options, client)
         try:
             yield work

@@ -163,6 +163,16 @@ def test_a_setting_that_changes_what_sql_means_is_refused(db, setting):
     assert db.mine_factors(**arguments).n_patterns
 
 
+def test_duckdbs_progress_bar_is_off_for_the_length_of_a_call(db):
+    arguments = CASE(db)
+    db.sql("SET enable_progress_bar = true")
+    with db.workspace() as work:
+        assert work.fetch("core/progress_bar") == [(False,)]
+    with pytest.raises(SqlmineError):
+        db.mine_factors(**{**arguments, "item": "absent"})
+    assert db.sql("SELECT current_setting('enable_progress_bar')").fetchall() == [(True,)]
+
+
 def test_sources_and_runs_in_attached_databases(db, file):
     db.sql(f"ATTACH '{file}' AS \"my study\"")
     here = db.mine_factors("my study.data", **CASE.options, run="here")
@@ -247,9 +257,7 @@ def test_a_view_of_a_lost_table_is_explained(db):
 
 def test_a_view_is_read_once(db):
     CASE(db, size=600)
-    db.sql(
-        "CREATE VIEW drawn AS FROM data WHERE basket IN (SELECT DISTINCT basket FROM data ORDER BY random() LIMIT 90)"
-    )
+    db.sql("CREATE VIEW drawn AS FROM data SEMI JOIN (FROM range(600) USING SAMPLE 90) ON basket = range")
     run = db.mine_factors("drawn", **CASE.options)
     assert sum(size for (size,) in run.supports.select("size").fetchall()) > 75
     assert "the source is unchanged" in failed_checks(run)

@@ -1,4 +1,4 @@
-"""The process that the tests interrupt, kill, or leave short of disk: `python -m tests.faults.victim PART`."""
+"""The process that the tests interrupt, kill, or leave short of disk. Its first argument names its part."""
 
 import json
 import logging

@@ -9,3 +9,12 @@ CASE
 {% endif %}
 END
 {%- endmacro %}
+
+{# Whether a row has no value in the column. Text that is no number is missing from a column of numbers. #}
+{% macro is_missing(attribute) -%}
+{% if attribute.is_open or attribute.is_flag %}
+({{ attribute.name | name }} IS NULL)
+{%- else %}
+({{ item_of(attribute) | sql }} IS NULL)
+{%- endif %}
+{%- endmacro %}

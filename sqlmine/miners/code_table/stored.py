@@ -20,6 +20,8 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s
 from sqlmine.udfs.code_table.coding import Coder, Covers, escaping_coders
+from sqlmine.udfs.code_table.model import Settings
+from sqlmine.udfs.code_table.search import settings_of
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.lists import Lists, rows_from_cells
 
@@ -58,6 +60,10 @@ class StoredRun:
     def is_wide(self) -> bool:
         return self.record.parameters["item"] is None
 
+    @property
+    def settings(self) -> Settings:
+        return settings_of(self.record.parameters)
+
     def coders(self) -> list[Coder]:
         """For the rows read so far."""
         tables = [(table.patterns, table.usages) for table in self.tables]
@@ -70,19 +76,26 @@ class StoredRun:
 
     def read(self, options: NewRowsOptions) -> Lists:
         """A source's rows, by position. Later stages can read its `entities` and `rows`."""
-        work = self.work
-        if options.source is None and not find_table(work, self.record.source):
-            raise SqlmineError(f"This needs {self.record.source}, which {self.record.name!r} was mined from.")
-        if self.is_wide:
-            read_new_rows(work, self.record, options, every_column=True)
-        else:
-            self.read_baskets(options)
-        cells = work.arrow("cells")
-        work.require_memory(BYTES_PER_CELL * len(cells), "Take the rows a part at a time")
-        positions, items = (np.require(column.to_numpy(), np.int32, "W") for column in cells.columns)
-        return rows_from_cells(positions, items, work.names["population"].count, self.n_items)
+        self.open(options)
+        return self.read_cells("cells", self.n_items)
 
-    def read_baskets(self, options: NewRowsOptions) -> None:
+    def read_cells(self, stage: str, n_values: int) -> Lists:
+        """By position, the values that a stage lists as (position, value)."""
+        cells = self.work.arrow(stage)
+        self.work.require_memory(BYTES_PER_CELL * len(cells), "Take the rows a part at a time")
+        positions, values = (np.require(column.to_numpy(), np.int32, "W") for column in cells.columns)
+        return rows_from_cells(positions, values, self.work.names["population"].count, n_values)
+
+    def open(self, options: NewRowsOptions) -> None:
+        record = self.record
+        if options.source is None and not find_table(self.work, record.source):
+            raise SqlmineError(f"The run {record.name!r} was mined from {record.source}, and this needs it.")
+        if self.is_wide:
+            read_new_rows(self.work, record, options, every_column=True)
+        else:
+            self.open_baskets(options)
+
+    def open_baskets(self, options: NewRowsOptions) -> None:
         work, source = self.work, open_new_source(self.work, self.record, options)
         item = source.column(self.record.parameters["item"], f"the run {self.record.name!r} needs it")
         id_column = options.id or source.find(self.record.id_column)
@@ -120,6 +133,8 @@ def open_stored(work: Workspace, name: str) -> StoredRun:
     work.stage("tables")
     work.define("alphabet")
     [(n_items, n_known)] = work.fetch("alphabet_sizes")
+    if not n_known:
+        raise SqlmineError(f"The run {name!r} has no items, so it cannot code rows.")
     work.define("entries")
     entries = work.arrow("entries")
     indices = entries["table_index"].to_numpy()

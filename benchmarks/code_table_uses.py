@@ -188,7 +188,7 @@ def changes_found(data):
 
 
 def change_row(db, name, frame, planted):
-    run = db.mine_code_table(numbered(frame), id="id", exclude="class", max_patterns=1)
+    run = db.mine_code_table(numbered(frame), id="id", exclude="class")
     found = run.change_points().df().step.to_numpy() - 1
     misses = [np.abs(found - step).min(initial=len(frame)) for step in planted]
     return {

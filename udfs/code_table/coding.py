@@ -106,8 +106,12 @@ def holder_bitmaps(rows: Lists, itemsets: Lists, n_items: int) -> Words:
 
 def bits_by_table(job: Job, coders: list[Coder], rows: Lists) -> Floats:
     """[row, table] the length of each row under each table."""
-    chunks = job.map(chunk_bits, (coders, rows), range(0, max(rows.size, 1), CHUNK_ROWS))
-    return np.concatenate(chunks)
+    return np.concatenate(job.map(chunk_bits, (coders, rows), chunk_firsts(rows)))
+
+
+def chunk_firsts(rows: Lists) -> range:
+    """No rows make one empty chunk, so that a result keeps its shape."""
+    return range(0, max(rows.size, 1), CHUNK_ROWS)
 
 
 def chunk_bits(shared: tuple[list[Coder], Lists], first: int, stop: Stop) -> Floats:
@@ -125,7 +129,11 @@ def shares_of(bits: Floats) -> Floats:
 def shortest_tables(job: Job, coders: list[Coder], rows: Lists) -> Int64s:
     if len(coders) == 1:
         return np.zeros(rows.size, np.int64)
-    return np.asarray(bits_by_table(job, coders, rows).argmin(axis=1))
+    return np.concatenate(job.map(chunk_tables, (coders, rows), chunk_firsts(rows)))
+
+
+def chunk_tables(shared: tuple[list[Coder], Lists], first: int, stop: Stop) -> Int64s:
+    return np.asarray(chunk_bits(shared, first, stop).argmin(axis=1))
 
 
 def cover_by(coders: list[Coder], rows: Lists, tables: Int64s) -> Covers:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int32s, Stop
-from sqlmine.udfs.code_table.coding import Coder, between, shares_of
+from sqlmine.udfs.code_table.coding import CHUNK_ROWS, Coder, between, chunk_firsts, shares_of
 from sqlmine.udfs.job import Job
 from sqlmine.udfs.lists import Lists, group
 
-CHUNK_ROWS = 1 << 13
 MOST_PASSES = 3
 NO_ITEM = -1
 
@@ -24,7 +23,7 @@ class Problem(NamedTuple):
 
 def complete(job: Job, problem: Problem) -> tuple[Int32s, Floats]:
     """For each gap, its item, and that item's probability given the rest of the completed row."""
-    chunks = job.map(complete_chunk, problem, range(0, max(problem.rows.size, 1), CHUNK_ROWS))
+    chunks = job.map(complete_chunk, problem, chunk_firsts(problem.rows))
     items, shares = map(np.concatenate, zip(*chunks, strict=True))
     return items, shares
 

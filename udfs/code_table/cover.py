@@ -35,9 +35,13 @@ def cover_rows(rows: Lists, patterns: Lists, n_items: int) -> Lists:
 
     Pattern j has the code n_items + j. An item that no pattern takes is covered by its own number.
     """
+    return cover_with(rows, slots_of(patterns, n_items), patterns.values, n_items)
+
+
+def cover_with(rows: Lists, slots: Records, pool: Int32s, n_items: int) -> Lists:
+    """As `cover_rows`, for a caller that tries many selections of one table's slots."""
     ends, codes = rows.starts[:-1].copy(), np.empty_like(rows.values)
-    block = new_block(n_items, n_items + patterns.size)
-    write_covers(rows, slots_of(patterns, n_items), patterns.values, block, codes, ends)
+    write_covers(rows, slots, pool, new_block(n_items, n_items + len(slots)), codes, ends)
     return gather(rows.starts[:-1], ends - rows.starts[:-1], codes)
 
 

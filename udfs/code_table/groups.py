@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Words
+from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Stop, Words
 from sqlmine.udfs.bitmaps import unpack
 from sqlmine.udfs.code_lengths import choice_bits, prequential_total_bits, universal_bits
 from sqlmine.udfs.code_table.coding import Coder, bits_by_table, concatenate, holder_bitmaps, sum_lists
-from sqlmine.udfs.code_table.cover import cover_rows
+from sqlmine.udfs.code_table.cover import cover_with, slots_of
 from sqlmine.udfs.code_table.database import merge_duplicates
 from sqlmine.udfs.code_table.encoding import new_encoding
 from sqlmine.udfs.job import Job
@@ -41,6 +41,7 @@ class Group:
     def __init__(self, rows: Lists, candidates: Lists, n_items: int, n_occurring: int) -> None:
         self.rows, self.weights = merge_duplicates(rows, np.arange(n_items, dtype=np.int32), n_items)
         self.candidates, self.n_items, self.n_occurring = candidates, n_items, n_occurring
+        self.slots = slots_of(candidates, n_items)
         self.holders: Words = holder_bitmaps(self.rows, candidates, n_items)
         self.savings = new_encoding(True, n_occurring, rows.size).savings
         self.start_with(np.zeros(candidates.size, np.bool_))
@@ -54,9 +55,8 @@ class Group:
 
     def cover(self, rows: Int64s, taken: Flags) -> Lists:
         """Candidate j has the code n_items + j."""
-        covers = cover_rows(self.rows.take(rows), self.candidates.take(taken), self.n_items)
-        codes = np.append(np.arange(self.n_items), self.n_items + np.flatnonzero(taken)).astype(np.int32)
-        return Lists(covers.starts, codes[covers.values])
+        slots = np.compress(taken, self.slots)
+        return cover_with(self.rows.take(rows), slots, self.candidates.values, self.n_items)
 
     def count_uses(self, covers: Lists, weights: Int32s) -> Int64s:
         n_codes = self.n_items + self.candidates.size
@@ -78,7 +78,7 @@ class Group:
 
     def try_toggling(self, candidate: int) -> tuple[float, Int64s]:
         """The bits that having the candidate saves, and the usages were it taken or given up."""
-        sign, n_taken = -1 if self.taken[candidate] else 1, np.count_nonzero(self.taken)
+        sign, n_taken = -1 if self.taken[candidate] else 1, int(self.taken.sum())
         usages = self.usages + sign * self.effect(candidate) if self.holders[candidate].any() else self.usages
         return sign * (self.data_bits(self.usages, n_taken) - self.data_bits(usages, n_taken + sign)), usages
 
@@ -90,7 +90,7 @@ def share_patterns(job: Job, groups: list[Lists], common: Lists, others: Lists, 
     supports = np.bincount(pooled.values, minlength=n_items)
     spelling = sum_lists(candidates, np.log2(pooled.size / np.maximum(supports, 1)))
     listing = spelling + [universal_bits(length) for length in candidates.lengths()]
-    members = [Group(rows, candidates, n_items, np.count_nonzero(supports)) for rows in groups]
+    members = [Group(rows, candidates, n_items, int(np.count_nonzero(supports))) for rows in groups]
     for member in members:
         member.start_with(is_common)
     for _ in range(MOST_PASSES):
@@ -101,7 +101,7 @@ def share_patterns(job: Job, groups: list[Lists], common: Lists, others: Lists, 
         ]
         if not any(moves):
             break
-    return tally(members, candidates)
+    return tally(members, candidates, job.stop)
 
 
 def in_cover_order(rows: Lists, common: Lists, others: Lists, n_items: int) -> tuple[Lists, Flags]:
@@ -138,12 +138,12 @@ def best_takers(gains: Floats, listing_bits: float) -> Flags:
     return np.asarray(np.argsort(order) < net.argmax())
 
 
-def tally(members: list[Group], candidates: Lists) -> Sharing:
+def tally(members: list[Group], candidates: Lists, stop: Stop) -> Sharing:
     usages = np.column_stack([member.usages[member.n_items :] for member in members])
     kept = np.flatnonzero(usages.any(axis=1))
     supports, saved_bits = np.zeros_like(usages[kept]), np.zeros(usages[kept].shape)
     for (index, group), usage in np.ndenumerate(usages[kept]):
-        member, candidate = members[group], kept[index]
+        member, candidate = members[group], int(kept[index])
         supports[index, group] = member.weights[member.holding(candidate)].sum()
-        saved_bits[index, group] = member.try_toggling(candidate)[0] if usage else 0
+        saved_bits[index, group] = member.try_toggling(candidate)[0] if usage and not stop[0] else 0
     return Sharing(candidates.take(kept), usages[kept], supports, saved_bits)

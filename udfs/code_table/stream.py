@@ -99,9 +99,18 @@ class Stream:
     def compare(self, old: Coder, start: int, first: int, end: int) -> Change | None:
         """The change, if recent rows favour a table of the rows from `first` more than earlier ones do."""
         end += self.block_rows  # A change late in a block shows in the next.
-        new = self.fit(first, end)
-        reach = max(2 * (end - first), BLOCKS_BACK * self.block_rows)
-        steps = self.witnesses(max(start, end - reach), end)
+        since = max(start, first - BLOCKS_BACK * self.block_rows)
+        rough = self.weigh(old, since, first, end)
+        if rough is None:
+            return None
+        # A table of the rows after the change alone tells them apart better.
+        exact = self.weigh(old, since, rough.step, max(end, rough.step + 2 * self.block_rows))
+        change = exact if exact and exact.z_score > rough.z_score else rough
+        return change if change.difference >= self.min_difference else None
+
+    def weigh(self, old: Coder, since: int, first: int, end: int) -> Change | None:
+        """Judge the witnesses from `since` to `end` by the old table and by one of the rows from `first`."""
+        new, steps = self.fit(first, end), self.witnesses(since, end)
         rows = self.rows.take(steps)
         old_bits, new_bits = old.row_bits(rows), new.row_bits(rows)
         favour = old_bits - new_bits
@@ -111,10 +120,8 @@ class Stream:
         # Each table's excess on the other's rows, over their own bits. The tables' quality cancels out.
         before, after = favour[:split].mean(), favour[split:].mean()
         difference = (after - before) / (old_bits[:split].mean() + new_bits[split:].mean())
-        if difference < self.min_difference:
-            return None
-        near = between(self.rows, steps[split - 1] + 1, steps[split])
-        lean = np.cumsum(old.row_bits(near) - new.row_bits(near) - (before + after) / 2)
+        unjudged = between(self.rows, steps[split - 1] + 1, steps[split])
+        lean = np.cumsum(old.row_bits(unjudged) - new.row_bits(unjudged) - (before + after) / 2)
         step = int(steps[split - 1] + 1 + np.append(0, lean).argmin())
         moved = most_moved([old, new], between(rows, 0, split), between(rows, split, rows.size))
         return Change(step, float(difference), certainty, *moved)

@@ -49,7 +49,7 @@ def schema():
     parts = [
         "# Result schema",
         GENERATED,
-        "All of this is in the schema `sqlmine`. It uses built-in SQL only, so any DuckDB client can read it.",
+        "The schema `sqlmine` uses built-in SQL only, so any DuckDB client can read it.",
     ]
     for miner, objects in groupby(SCHEMA.objects, key=lambda item: item.miner):
         parts.append(f"## mine_{miner}" if miner else "## All miners")

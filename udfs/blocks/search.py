@@ -129,7 +129,7 @@ def list_blocks(grouping: Grouping, first_item: int) -> dict[str, object]:
         "item_group": 1 + items - first_item,
         "n_rows": grouping.sizes[rows],
         "n_items": grouping.sizes[items],
-        "cells": [cells_of(grouping, block) for block in zip(rows, items, strict=True)],
+        "cells": [cells_of(grouping, (row, item)) for row, item in np.argwhere(exists).tolist()],
         "ones": grouping.ones[exists],
         "bits": bits_by_block(grouping)[exists],
     }

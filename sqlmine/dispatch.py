@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from threading import Lock
+from threading import Lock, current_thread, main_thread
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from sqlmine.calls import CALLS, SCHEMA
 from sqlmine.core.calls import Call
-from sqlmine.core.interrupts import heed_interrupts
+from sqlmine.core.interrupts import cancelled_by, heed_interrupts
 from sqlmine.core.schema import udf_name
 from sqlmine.core.session import open_workspace
 from sqlmine.core.statements import render
@@ -42,6 +42,9 @@ def invoke(
     """A call from SQL runs on another connection than its caller's, whose TEMP tables are `unseen_tables`."""
     options = call.options.check(arguments)
     with open_workspace(connection, call.folder, dict(options), host.client) as work:
+        # Ctrl-C is meant for the main thread, whose call from SQL may be on any of DuckDB's.
+        if unseen_tables is not None or current_thread() is main_thread():
+            work.cleanup.enter_context(cancelled_by(work.cancel))
         SCHEMA.require(work, to_write=call.writes)
         work.names.update(instance=host.instance, unseen_tables=unseen_tables, schema=SCHEMA)
         return conform(call.function(work, options), call.columns)
@@ -102,6 +105,8 @@ def reply(
             result = invoke(cursor, call, json.loads(arguments), host, temp_tables or [])
     except (SqlmineError, duckdb.Error) as error:
         failure = str(error)
+    except KeyboardInterrupt:
+        failure = "The call was interrupted."
     rows = as_one_list(conform(result, call.columns))
     return pa.StructArray.from_arrays([pa.array([failure], pa.string()), rows], ["failure", "result"])
 

@@ -2,15 +2,18 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import TYPE_CHECKING
+
+import duckdb
 
 if TYPE_CHECKING:
     from sqlmine.udfs.job import Job
 
 SEARCHES: list["Job"] = []
+CANCELLERS: list[Callable[[], None]] = []
 
 
 @contextmanager
@@ -23,11 +26,24 @@ def searching(job: "Job") -> Iterator[None]:
         job.finish()
 
 
+@contextmanager
+def cancelled_by(cancel: Callable[[], None]) -> Iterator[None]:
+    """Call `cancel` on a Ctrl-C that interrupts. Python raises that in the main thread alone."""
+    CANCELLERS.append(cancel)
+    try:
+        yield
+    finally:
+        CANCELLERS.remove(cancel)
+
+
 def halt_searches() -> bool:
-    """Ask each search to stop, and return whether any had not been asked before."""
+    """Ask each search to stop, and return whether any had not been asked. If none, cancel the calls."""
     any_running = any(not job.stop[0] for job in SEARCHES)
     for job in SEARCHES.copy():
         job.interrupt()
+    if not any_running:
+        for cancel in CANCELLERS.copy():
+            cancel()
     return any_running
 
 
@@ -48,11 +64,12 @@ def heed_interrupts() -> bool:
 @contextmanager
 def graceful_interrupts() -> Iterator[None]:
     """Heed Ctrl-C inside the block."""
-    ours = heed_interrupts()
+    ours, pressed = heed_interrupts(), threading.Event()
     try:
-        yield
-    except RuntimeError as failure:  # DuckDB's form of an interrupt.
-        if isinstance(failure.__cause__ or failure.__context__, KeyboardInterrupt):
+        with cancelled_by(pressed.set):
+            yield
+    except (RuntimeError, duckdb.Error):  # DuckDB's forms of an interrupt.
+        if pressed.is_set():
             raise KeyboardInterrupt from None
         raise
     finally:

@@ -7,12 +7,10 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
-
-import duckdb
 
 from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
@@ -82,8 +80,7 @@ def all_or_nothing(work: Workspace) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        with suppress(duckdb.Error):
-            work.execute("core/abort")
+        work.undo("core/abort")
         raise
 
 

@@ -60,8 +60,7 @@ def open_workspace(
             yield work
         except BaseException:
             if work.made:  # The caller's transaction has no savepoint to go back to.
-                with suppress(duckdb.Error):
-                    work.execute("core/drop_sources", sources=work.made)
+                work.undo("core/drop_sources", sources=work.made)
             raise
         finally:
             work.close()

@@ -63,6 +63,7 @@ class Workspace:
         self._client = client
         self.started = time.monotonic()
         self._scratch: list[Sql] = []
+        self._cancelled = False
 
     @cached_property
     def job(self) -> "Job":
@@ -144,10 +145,19 @@ class Workspace:
     def text(self, stage: str, /, **values: Any) -> Sql:
         return render(stage if "/" in stage else f"{self.folder}/{stage}", **{**self.names, **values})
 
+    def cancel(self) -> None:
+        """From any thread: end the running stage, and start no other."""
+        self._cancelled = True
+        self._quietly(self.connection.interrupt)
+
+    def undo(self, stage: str, /, **values: Any) -> None:
+        """Run a stage that tidies up, even after `cancel`, and ignore its failure."""
+        self._quietly(self.connection.execute, self.text(stage, **values))
+
     def close(self) -> None:
         """Drop every scratch table."""
         if self._scratch:
-            self._quietly(self.connection.execute, render("core/drop_scratch", tables=self._scratch))
+            self.undo("core/drop_scratch", tables=self._scratch)
             self._scratch.clear()
         self.cleanup.close()
 
@@ -161,6 +171,8 @@ class Workspace:
 
     @contextmanager
     def _running(self, stage: str, statement: str) -> Iterator[str]:
+        if self._cancelled:
+            raise KeyboardInterrupt
         name, started = stage.rpartition("/")[2], time.perf_counter()
         self.progress.begin(name)
         LOG.debug("stage %s\n%s", stage, statement)
@@ -176,10 +188,10 @@ class Workspace:
         return f"sqlmine_{name}_{uuid.uuid4().hex[:8]}"
 
     @staticmethod
-    def _quietly(action: Any, argument: str) -> None:
+    def _quietly(action: Any, *arguments: str) -> None:
         # After a failed statement nothing more runs, and the rollback removes what was made.
         with suppress(duckdb.Error):
-            action(argument)
+            action(*arguments)
 
 
 def create_function(

@@ -1,6 +1,7 @@
 """The caller's connection, transaction, settings and tables; other databases and other threads."""
 
 import gc
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -9,6 +10,7 @@ import pytest
 
 import sqlmine
 from sqlmine import SqlmineError
+from sqlmine.core.interrupts import on_interrupt
 from sqlmine.core.workspace import Workspace
 from tests.cases import CASES, as_sql, mine
 from tests.faults.results import catalogue, every_miner, failed_checks, rows_of, runs_with_rows
@@ -24,12 +26,13 @@ def file(tmp_path):
     return tmp_path / "study.duckdb"
 
 
-def fail_at(monkeypatch, failing_stage, failure):
+def interrupt_at(monkeypatch, failing_stage):
     fetch = Workspace.fetch
 
     def failing(work, stage, /, **values):
         if stage == failing_stage:
-            raise failure
+            for _ in range(2):  # The first may only halt the search.
+                on_interrupt(signal.SIGINT, None)
         return fetch(work, stage, **values)
 
     monkeypatch.setattr(Workspace, "fetch", failing)
@@ -99,7 +102,7 @@ def test_a_failure_in_a_kernel_leaves_the_callers_transaction_usable(db, monkeyp
 def test_replace_keeps_the_old_run_until_the_new_one_is_whole(db, monkeypatch, stage, in_transaction):
     old = db.mine_factors(CASE.frame(), **CASE.options, run="kept")
     before = rows_of(old), catalogue(db)
-    fail_at(monkeypatch, stage, KeyboardInterrupt())
+    interrupt_at(monkeypatch, stage)
     if in_transaction:
         db.connection.begin()
     with pytest.raises(KeyboardInterrupt):

@@ -11,6 +11,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Timer
 
 import pytest
 
@@ -32,9 +33,12 @@ def victim(*arguments, **environment):
         stdout=subprocess.PIPE,
         text=True,
     ) as process:
+        watchdog = Timer(300, process.kill)  # A process that hangs must fail its test, not stall it.
+        watchdog.start()
         try:
             yield process
         finally:
+            watchdog.cancel()
             process.kill()
 
 
@@ -103,6 +107,16 @@ def test_ctrl_c_ends_compiling(tmp_path):
     with victim("be_interrupted_compiling", NUMBA_CACHE_DIR=str(tmp_path)) as process:
         answer, seconds = interrupt(process)
     assert (answer["runs"], seconds < 1) == (0, True)
+
+
+@posix_only
+def test_ctrl_c_ends_a_long_statement():
+    with victim("be_interrupted_reading") as process:
+        for way in ["python", "sql", "connection"] * 3:  # DuckDB picks the thread by chance.
+            print(way, file=process.stdin, flush=True)
+            answer, seconds = interrupt(process)
+            assert (answer["runs"], seconds < 1) == (0, True)
+            assert answer["raised"] == "KeyboardInterrupt" or way == "connection"
 
 
 @posix_only

@@ -8,11 +8,12 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 
 import duckdb
 
 import sqlmine
-from sqlmine.core.interrupts import SEARCHES
+from sqlmine.core.interrupts import CANCELLERS, SEARCHES
 from tests.cases import CASES, as_sql, mine
 from tests.faults.slow import slow_call
 
@@ -68,6 +69,19 @@ def be_interrupted_compiling():
     with suppress(KeyboardInterrupt):
         db.mine_blocks(**CASES["blocks"](db))
     say({"cpu": time.process_time(), "runs": len(db.runs())})
+
+
+def be_interrupted_reading():
+    """For each line with a way to call, mine a view that never ends."""
+    db = sqlmine.connect()
+    db.sql("CREATE VIEW endless AS SELECT sum(hash(range)) AS basket, 1 AS product FROM range(1e18::BIGINT)")
+    import_module("sqlmine.udfs.factors.adapter")
+    for way in map(str.strip, sys.stdin):
+        say_when(lambda: len(CANCELLERS) > 1)
+        try:
+            WAYS[way](db, "factors", {"source": "endless", **CASES["factors"].options})
+        except BaseException as raised:
+            say({"runs": len(db.runs()), "cpu": time.process_time(), "raised": type(raised).__name__})
 
 
 def replace_first(db):

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from sqlmine.calls import CALLS, SCHEMA
+from sqlmine.core.frames import with_plain_types
 from sqlmine.database import Database, connect
 from sqlmine.errors import SqlmineError, import_extra
 from sqlmine.miners.pattern_pairs.options import as_text
@@ -51,7 +52,7 @@ def scratch_database(rows: pd.DataFrame) -> Iterator[Database]:
     with home_of(os.getpid()).connection.cursor() as cursor:  # Closing it rolls back.
         db = connect(cursor)
         cursor.begin()
-        cursor.register(ROWS, rows)
+        cursor.register(ROWS, with_plain_types(rows))
         yield db
 
 

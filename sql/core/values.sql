@@ -19,9 +19,11 @@ decode(encode({{ column.name | name }}))
 {%- endif %}
 {%- endmacro %}
 
-{# A target column's value, in which NaN is missing too. #}
+{# A target column's value, in which NaN is missing too, and -0.0 is written as 0.0. #}
 {% macro class_of(target) -%}
-if(typeof({{ target | name }}) IN ('FLOAT', 'DOUBLE') AND {{ target | name }}::VARCHAR LIKE '%nan', NULL, {{ target | name }})
+{% set value = target | name %}
+CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE')
+    THEN cast_to_type(nullif(TRY_CAST({{ value }} AS DOUBLE) + 0, 'nan'::DOUBLE), {{ value }}) ELSE {{ value }} END
 {%- endmacro %}
 
 {# Whether text is one of the ways in which people write that a number is missing. #}

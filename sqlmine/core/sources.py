@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 
+from sqlmine.core.frames import read_frame
 from sqlmine.core.statements import Sql, identifier, plain_identifier
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, suggestion
@@ -84,16 +83,6 @@ def no_such_table(work: Workspace, name: str) -> str:
     from_sql = work.names.get("unseen_tables") is not None
     unseen = " A call from SQL sees neither TEMP nor uncommitted tables." if from_sql else ""
     return f"There is no table, view or file {name!r}.{suggestion(name, known)}{unseen}"
-
-
-def read_frame(work: Workspace, frame: Any) -> Sql:
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(frame, pandas.DataFrame):
-        has_named_index = any(name is not None and name not in frame for name in frame.index.names)
-        return work.register("frame", frame.reset_index() if has_named_index else frame)
-    if hasattr(frame, "__arrow_c_stream__"):
-        return work.register("frame", pa.table(frame))
-    raise SqlmineError(f"A source is a table, view, file or data frame, not a {type(frame).__name__}.")
 
 
 def store(work: Workspace, select: Sql, label: str, *, as_view: bool = False) -> Source:

@@ -1,8 +1,11 @@
 """How a wide table's columns and rows are read, and what a run records of that."""
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 from sqlmine import SqlmineError
+from tests.cases import CASES
 from tests.faults.results import failed_checks
 
 ROWS = "FROM range(60) AS numbers(n)"
@@ -120,10 +123,9 @@ def test_rows_without_an_id_are_dropped_and_counted(shared_db):
     assert (len(run.entities), run.notes) == (57, ["3 rows were dropped: they have no value in 'who'."])
 
 
-def test_nan_is_not_a_class(shared_db):
-    shared_db.sql(
-        f"CREATE OR REPLACE TABLE gaps AS SELECT n % 4, if(n < 6, 'nan'::DOUBLE, n % 2) AS y {ROWS}"
-    )
+def test_nan_is_not_a_class_and_zero_is_one(shared_db):
+    target = "if(n < 6, 'nan'::DOUBLE, round(n % 2 + n % 3 / 5 - 0.2::DOUBLE))"
+    shared_db.sql(f"CREATE OR REPLACE TABLE gaps AS SELECT n % 4, {target} AS y {ROWS}")
     run = shared_db.mine_pattern_pairs("gaps", target="y")
     assert (run.notes, failed_checks(run)) == (["6 entities have no value in the target column 'y'."], {})
 
@@ -137,3 +139,24 @@ def test_groups_are_held_out_whole_and_shape_nothing(shared_db):
     again = shared_db.mine_pattern_pairs("wide", target="class", max_patterns=4, **options)
     found = [each.conditions.select("pattern, predicate").order("ALL").fetchall() for each in (run, again)]
     assert found[0] == found[1] != []
+
+
+def test_pandas_own_types_are_read(shared_db):
+    frame = CASES["pattern_pairs"].frame().set_index("id")[["pulse", "outcome"]]
+    frame["band"] = pd.cut(frame["pulse"], [65, 80, 120])
+    frame["month"] = pd.period_range("2020-01", periods=len(frame), freq="M")
+    frame["pulse"] = pd.arrays.SparseArray(frame["pulse"])
+    types = frame.dtypes.tolist()
+    run = shared_db.mine_pattern_pairs(frame[::-1], target="outcome", id="id", max_patterns=4)
+    assert [read_as for read_as, _ in readings(run).values()] == ["numeric", "categorical", "date"]
+    bands = shared_db.sql(f"SELECT DISTINCT band FROM {run.source}").fetchall()
+    assert set(bands) == {("(65, 80]",), ("(80, 120]",), (None,)}
+    assert frame.dtypes.tolist() == types
+
+
+@pytest.mark.parametrize(
+    "source", [pd.DataFrame(), pd.DataFrame({"y": [1j]}), pd.Series([1]), pa.table({}), 7]
+)
+def test_what_is_no_table_is_refused(shared_db, source):
+    with pytest.raises(SqlmineError, match=type(source).__name__):
+        shared_db.mine_pattern_pairs(source, target="y")

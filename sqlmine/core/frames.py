@@ -24,6 +24,8 @@ def readable(frame: Any) -> Any:
     if pandas and isinstance(frame, pandas.DataFrame):
         has_named_index = any(name is not None and name not in frame for name in frame.index.names)
         return with_plain_types(frame.reset_index() if has_named_index else frame)
+    if (polars := sys.modules.get("polars")) and isinstance(frame, polars.LazyFrame):
+        return pa.table(frame.collect())
     if hasattr(frame, "__arrow_c_stream__"):
         return pa.table(frame)
     raise SqlmineError(f"A source is a table, view, file or data frame, not a {type(frame).__name__}.")

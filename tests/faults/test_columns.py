@@ -1,6 +1,7 @@
 """How a wide table's columns and rows are read, and what a run records of that."""
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -160,3 +161,8 @@ def test_pandas_own_types_are_read(shared_db):
 def test_what_is_no_table_is_refused(shared_db, source):
     with pytest.raises(SqlmineError, match=type(source).__name__):
         shared_db.mine_pattern_pairs(source, target="y")
+
+
+def test_a_lazy_frame_is_collected(shared_db):
+    frame = pl.from_pandas(CASES["pattern_pairs"].frame()).lazy().head(50)
+    assert len(shared_db.mine_pattern_pairs(frame, target="outcome", max_patterns=4).entities) == 50

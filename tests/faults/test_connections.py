@@ -248,6 +248,14 @@ def test_a_call_without_sqlmine_says_what_to_run(file):
         connection.sql(as_sql("factors", "data"))
 
 
+@pytest.mark.parametrize(
+    "call", ["mine_pattern_pairs('data', target = 'y')", "predict('run', mode = 'prime')"]
+)
+def test_an_option_given_with_an_equals_sign_is_explained(shared_db, call):
+    with pytest.raises(duckdb.Error, match="name := value"):
+        shared_db.sql(f"CALL sqlmine.{call}")
+
+
 def test_a_view_of_a_lost_table_is_explained(db):
     CASE(db)
     db.sql("CREATE VIEW shown AS FROM data")

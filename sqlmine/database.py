@@ -5,6 +5,7 @@ import os
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakKeyDictionary
@@ -37,8 +38,10 @@ def connect(
     """
     with ExitStack() as owned:
         if not isinstance(database, duckdb.DuckDBPyConnection):
+            name = os.fspath(database or ":memory:")
             with OPENING:
-                database = owned.enter_context(open_file(os.fspath(database or ":memory:"), read_only))
+                database = owned.enter_context(open_file(name, read_only))
+            refuse_data_file(database, name)
         if executor is not None and not isinstance(
             executor, (dask := import_extra("distributed", "dask")).Client
         ):
@@ -46,6 +49,14 @@ def connect(
         opened = Database(database, executor)
         opened.owned = owned.pop_all()
         return opened
+
+
+def refuse_data_file(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    """DuckDB opens a CSV, Parquet or JSON file as a database in memory, where the runs would be lost."""
+    if Path(name).expanduser().is_file() and not Workspace(connection).fetch("export/open_files"):
+        raise SqlmineError(
+            f"{name} is a data file, not a database. Open one such as study.duckdb, and load the file."
+        )
 
 
 class Database:

@@ -25,15 +25,25 @@ SELECT {{ run }}, pattern, if(has_spaces, listed, spaced), len(codes), usage, su
 FROM {{ ranked }} JOIN spelled USING (pattern) JOIN counted USING (pattern)
 ORDER BY pattern;
 
+-- A repeated paragraph is one long episode, so a description has only its opening.
+{% set shown = 12 %}
 INSERT INTO sqlmine.patterns
+WITH openings AS (
+    SELECT pattern, list(event ORDER BY step) AS events, if(bool_or(contains(event, ' ')), ', ', ' ') AS separator
+    FROM sqlmine.episode_events
+    WHERE run = {{ run }} AND step <= {{ shown }}
+    GROUP BY pattern
+)
 SELECT
     run, 'episodes', pattern,
-    format('{}: in this order {:,} times', episode, usage)
+    list_reduce(events, lambda text, event: text || separator || event)
+        || if(length > {{ shown }}, format(' and {:,} more', length - {{ shown }}), '')
+        || format(': in this order {:,} times', usage)
         {% if options.id %}|| format(' in {:,} of {:,} sequences', support, {{ population.count }}){% endif %}
 
         || if(gaps = 0, ', with nothing between', printf(', with %.2g other events between on average', gaps / usage)),
     support
-FROM sqlmine.episodes
+FROM sqlmine.episodes JOIN openings USING (pattern)
 WHERE run = {{ run }}
 ORDER BY pattern;
 

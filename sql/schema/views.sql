@@ -29,7 +29,11 @@ ORDER BY run, pattern;
 -- The pairs of findings, one from each run, that have entities in common, the most alike first.
 CREATE OR REPLACE MACRO sqlmine.overlapping(run_name, other_run_name) AS TABLE
 WITH compared AS MATERIALIZED (
-    SELECT bool_and(ours.entity IS NOT DISTINCT FROM theirs.entity) AS same_entities
+    SELECT CASE
+        WHEN run_name NOT IN (SELECT run FROM sqlmine.runs) THEN error(concat('There is no run ''', run_name, '''.'))
+        WHEN other_run_name NOT IN (SELECT run FROM sqlmine.runs) THEN error(concat('There is no run ''', other_run_name, '''.'))
+        ELSE bool_and(ours.entity IS NOT DISTINCT FROM theirs.entity)
+    END AS same_entities
     FROM (FROM sqlmine.entities WHERE run = run_name) AS ours
     FULL JOIN (FROM sqlmine.entities WHERE run = other_run_name) AS theirs USING (position)
 ), sets AS MATERIALIZED (
@@ -73,7 +77,13 @@ FROM (
         list_value(UNPACK(COLUMNS(*)::VARCHAR)) AS sqlmine_texts,
         (SELECT id_column FROM sqlmine.runs WHERE run = run_name) AS sqlmine_id
     FROM query_table(source_name)
-);
+)
+WHERE CASE
+    WHEN run_name NOT IN (SELECT run FROM sqlmine.runs) THEN error(concat('There is no run ''', run_name, '''.'))
+    WHEN pattern_number NOT IN (SELECT pattern FROM sqlmine.supports WHERE run = run_name)
+        THEN error(concat('The run ''', run_name, ''' has no finding ', pattern_number, ' whose entities are stored.'))
+    ELSE true
+END;
 
 -- The rows of the run's source, which must be named, that a finding covers.
 CREATE OR REPLACE MACRO sqlmine.pattern_rows(run_name, pattern_number, source_name) AS TABLE

@@ -19,6 +19,7 @@ from sqlmine.errors import SqlmineError, import_extra, suggestion
 
 SHEET_ROWS = 1_048_575
 CELL_LETTERS = 32_767
+OTHER_FILES = (".db", ".ddb", ".sqlite", ".xls", ".ods", ".json", ".tsv")  # Nobody means these as a folder.
 
 
 class ExportOptions(Options):
@@ -72,6 +73,10 @@ def check_targets(work: Workspace, output: Path, files: list[Path], may_replace:
     if output.suffix.lower() in (".csv", ".parquet"):
         raise SqlmineError(
             f"An export has a file a table: name a folder, and set format := '{output.suffix[1:]}'."
+        )
+    if output.suffix.lower() in OTHER_FILES and not output.is_dir():
+        raise SqlmineError(
+            f"An export is a .duckdb file, an .xlsx file or a folder, not a {output.suffix} file."
         )
     for file in filter(Path.exists, files):
         if any(Path(path).exists() and file.samefile(path) for (path,) in work.fetch("export/open_files")):

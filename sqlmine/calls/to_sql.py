@@ -12,6 +12,8 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, import_extra, suggestion
 from sqlmine.miners import MINERS
 
+SQLALCHEMY_NAMES = {"postgresql": "postgres", "mssql": "tsql", "mariadb": "mysql"}
+
 
 class ToSqlOptions(RunOptions):
     positional: ClassVar[tuple[str, ...]] = ("run", "dialect")
@@ -51,6 +53,7 @@ def translate(query: str, dialect: str) -> str:
         return query
     sqlglot = import_extra("sqlglot", "dialects")
     known = [name.value for name in sqlglot.Dialects if name.value]
+    dialect = SQLALCHEMY_NAMES.get(dialect, dialect)
     if dialect not in known:
         raise SqlmineError(f"There is no dialect {dialect!r}.{suggestion(dialect, known)}")
     tree = sqlglot.parse_one(query, read="duckdb")

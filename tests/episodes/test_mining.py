@@ -140,3 +140,14 @@ def test_bad_input(db, select, options, message):
     db.sql(f"CREATE TABLE log AS SELECT 1 AS sequence, 1 AS time, {select}")
     with pytest.raises(SqlmineError, match=message):
         db.mine_episodes("log", **{**ROLES, **options})
+
+
+def test_a_long_episode_is_described_by_its_opening(db):
+    db.sql(
+        """CREATE TABLE copies AS SELECT sequence, time, 'w' || time AS event
+        FROM range(30) AS sequences(sequence), range(20) AS times(time)"""
+    )
+    run = db.mine_episodes("copies", **ROLES)
+    words = [f"w{time}" for time in range(20)]
+    assert run.patterns.df().episode[0] == " ".join(words)
+    assert run.table("patterns").df().description[0].startswith(" ".join(words[:12]) + " and 8 more: in this")

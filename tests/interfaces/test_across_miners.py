@@ -90,3 +90,18 @@ def test_result_columns_have_comments_and_types_that_bi_tools_read(stock):
         AND (comment IS NULL OR
             data_type NOT IN ('BIGINT', 'INTEGER', 'DOUBLE', 'VARCHAR', 'BOOLEAN', 'TIMESTAMP'))"""
     assert stock.sql(query).fetchall() == [("supports", "bitmap")]
+
+
+@pytest.mark.parametrize("macro", ["pattern_rows", "contrast"])
+@pytest.mark.parametrize(
+    ("finding", "message"), [("'pears', 1", "There is no run 'pears'"), ("'pairs', 0", "has no finding 0")]
+)
+def test_a_finding_that_does_not_exist_is_not_an_empty_one(stock, macro, finding, message):
+    with pytest.raises(duckdb.Error, match=message):
+        stock.sql(f"FROM sqlmine.{macro}({finding}, 'patients')").fetchall()
+
+
+@pytest.mark.parametrize("runs", ["'pears', 'table'", "'table', 'pears'"])
+def test_a_mistyped_run_is_not_one_without_overlaps(stock, runs):
+    with pytest.raises(duckdb.Error, match="There is no run 'pears'"):
+        stock.sql(f"FROM sqlmine.overlapping({runs})").fetchall()

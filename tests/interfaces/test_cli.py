@@ -82,3 +82,10 @@ def test_a_mistake_is_one_line_everywhere_and_writes_nothing(study, capfd, sourc
 def test_an_unknown_option_in_python_gets_the_nearest(mined):
     with pytest.raises(sqlmine.SqlmineError, match=r"no option 'targt'\. Did you mean 'target'"):
         mined.mine_pattern_pairs("patients", targt="class")
+
+
+def test_a_data_file_is_not_taken_for_a_database(tmp_path, capfd):
+    (tmp_path / "sales.csv").write_text("shop,revenue\nNorth,1\n")
+    code, _, error = run(capfd, "sql", tmp_path / "sales.csv", "FROM sqlmine.runs")
+    assert code == 1
+    assert "sales.csv is a data file, not a database" in error

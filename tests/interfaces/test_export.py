@@ -83,3 +83,9 @@ def test_an_older_duckdb_reads_both_files(study, tmp_path):
         for query in asked:
             command = [os.environ["SQLMINE_OLD_PYTHON"], "-c", reader, file, query]
             assert subprocess.check_output(command, text=True).strip() == expected[query]
+
+
+def test_a_file_of_another_kind_does_not_become_a_folder(mined, tmp_path):
+    with pytest.raises(SqlmineError, match=r"not a \.db file"):
+        mined.export(tmp_path / "findings.db")
+    assert not (tmp_path / "findings.db").exists()

@@ -56,4 +56,9 @@ def test_other_dialects_parse(mined, dialect):
 
 def test_an_unknown_dialect_is_named(mined):
     with pytest.raises(SqlmineError, match="Did you mean 'postgres'"):
-        mined.run("pairs").to_sql("postgresql")
+        mined.run("pairs").to_sql("postgress")
+
+
+def test_a_dialect_may_have_sqlalchemys_name(mined):
+    run = mined.run("pairs")
+    assert run.to_sql("mssql") == run.to_sql("tsql") != run.to_sql("mysql")

@@ -1,4 +1,4 @@
-{% from "core/values.sql" import class_of %}
+{% from "core/values.sql" import class_text %}
 {% set is_list = parameters.item is not none and population.source.columns[parameters.item].endswith("]") %}
 WITH entries AS (
     FROM sqlmine.code_tables WHERE run = {{ run }}
@@ -27,7 +27,7 @@ UNION ALL (
         SELECT position, held_out, value::VARCHAR AS item, class
         FROM (
             SELECT sqlmine_position, sqlmine_held_out, {% if is_list %}unnest({{ item }}){% else %}{{ item }}{% endif %},
-                {% if parameters.target %}(min({{ class_of(parameters.target) | sql }}) OVER (PARTITION BY sqlmine_position))::VARCHAR{% else %}NULL::VARCHAR{% endif %}
+                {% if parameters.target %}min({{ class_text(parameters.target) | sql }}) OVER (PARTITION BY sqlmine_position){% else %}NULL::VARCHAR{% endif %}
 
             FROM {{ rows }}
         ) AS listed(position, held_out, value, class)

@@ -1,14 +1,15 @@
+{% from "core/values.sql" import as_text %}
 -- One row an entity. Groups are held out in the order of a hash, so row order and DuckDB's version do not matter.
 WITH named AS (
 {% if key %}
     SELECT key, count(*) AS row_count, min(unit) AS unit, min(unit) <> max(unit) AS is_divided
     FROM (
-        SELECT {{ key }}, {% if share %}coalesce({{ group or key }}::VARCHAR, ''){% else %}0{% endif %} FROM {{ source }}
+        SELECT {{ key }}, {% if share %}coalesce({{ as_text(group or key) | sql }}, ''){% else %}0{% endif %} FROM {{ source }}
     ) AS listed(key, unit)
     WHERE key IS NOT NULL
     GROUP BY key
 {% else %}
-    SELECT key, 1 AS row_count, coalesce({{ ("unit" if group else "key") | sql }}::VARCHAR, '') AS unit, false AS is_divided
+    SELECT key, 1 AS row_count, coalesce({{ as_text("unit" if group else "key") | sql }}, '') AS unit, false AS is_divided
     FROM (SELECT row_number() OVER (), {{ group }} FROM {{ source }}) AS listed(key, unit)
 {% endif %}
 ){% if share %}, units AS (
@@ -22,7 +23,7 @@ WITH named AS (
 
 SELECT
     ({{ ("row_number() OVER (ORDER BY key)" if key else "key") | sql }} - 1)::INTEGER AS position,
-    key::VARCHAR AS entity,
+    {{ as_text("key") | sql }} AS entity,
     {% if share %}middle > {{ fold }} * fold_size AND middle <= {{ fold + 1 }} * fold_size{% else %}false{% endif %} AS held_out,
     key,
     row_count,

@@ -19,11 +19,22 @@ decode(encode({{ column.name | name }}))
 {%- endif %}
 {%- endmacro %}
 
+{# An id, class or other label as it is stored. A time with a zone is written in UTC, whatever the session's. #}
+{% macro as_text(value) -%}
+{% set instant = "TRY_CAST(" ~ value ~ " AS TIMESTAMPTZ)" %}
+CASE WHEN typeof({{ value | sql }}) = 'TIMESTAMP WITH TIME ZONE' AND isfinite({{ instant | sql }})
+    THEN make_timestamp(epoch_us({{ instant | sql }}))::VARCHAR || '+00' ELSE ({{ value | sql }})::VARCHAR END
+{%- endmacro %}
+
 {# A target column's value, in which NaN is missing too, and -0.0 is written as 0.0. #}
 {% macro class_of(target) -%}
 {% set value = target | name %}
 CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE')
     THEN cast_to_type(nullif(TRY_CAST({{ value }} AS DOUBLE) + 0, 'nan'::DOUBLE), {{ value }}) ELSE {{ value }} END
+{%- endmacro %}
+
+{% macro class_text(target) -%}
+{{ as_text(class_of(target)) | sql }}
 {%- endmacro %}
 
 {# Whether text is one of the ways in which people write that a number is missing. #}

@@ -1,3 +1,4 @@
+{% from "core/values.sql" import as_text %}
 WITH origins AS (
     SELECT sequence, min(place) - 1 AS origin FROM {{ placed }} GROUP BY sequence
 )
@@ -6,8 +7,8 @@ SELECT
     opening.position,
     first_place - origin AS first_place,
     last_place - origin AS last_place,
-    opening.time::VARCHAR AS starts_at,
-    closing.time::VARCHAR AS ends_at,
+    {{ as_text("opening.time") | sql }} AS starts_at,
+    {{ as_text("closing.time") | sql }} AS ends_at,
     last_place - first_place + 1 - len(codes) AS gaps
 FROM {{ windows }}
 JOIN {{ ranked }} USING (episode)

@@ -1,6 +1,6 @@
-{% from "core/values.sql" import class_of %}
+{% from "core/values.sql" import class_of, class_text %}
 WITH labelled AS (
-    SELECT bitstring_agg(sqlmine_position, 0, {{ population.bits - 1 }}) AS own_rows, {{ class_of(parameters.target) | sql }}::VARCHAR AS sqlmine_class
+    SELECT bitstring_agg(sqlmine_position, 0, {{ population.bits - 1 }}) AS own_rows, min({{ class_text(parameters.target) | sql }}) AS sqlmine_class
     FROM {{ rows }}
     WHERE {{ class_of(parameters.target) | sql }} IS NOT NULL
     GROUP BY {{ class_of(parameters.target) | sql }}

@@ -1,2 +1,3 @@
+{% from "core/values.sql" import as_text %}
 -- The source's rows, each with its entity.
-SELECT {% if id %}{{ id | name }}{% else %}(row_number() OVER ()){% endif %}::VARCHAR AS sqlmine_entity, * FROM {{ source }}
+SELECT {% if id %}{{ as_text(id | name) | sql }}{% else %}(row_number() OVER ())::VARCHAR{% endif %} AS sqlmine_entity, * FROM {{ source }}

@@ -1,3 +1,4 @@
+{% from "core/values.sql" import as_text %}
 -- The bitmaps in long form: one row for each entity in each set.
 CREATE OR REPLACE VIEW sqlmine.members AS
 SELECT
@@ -23,7 +24,7 @@ CREATE OR REPLACE MACRO sqlmine.containment(one, other) AS bit_count(one & other
 CREATE OR REPLACE MACRO sqlmine.covering(entity_id) AS TABLE
 SELECT run, miner, pattern, description, support
 FROM sqlmine.members JOIN sqlmine.patterns USING (run, pattern)
-WHERE part = 'support' AND entity = entity_id::VARCHAR
+WHERE part = 'support' AND entity = {{ as_text("entity_id") | sql }}
 ORDER BY run, pattern;
 
 -- The pairs of findings, one from each run, that have entities in common, the most alike first.
@@ -74,7 +75,7 @@ FROM (
     SELECT *,
         row_number() OVER () AS sqlmine_row,
         list_value(UNPACK(alias(COLUMNS(*)))) AS sqlmine_names,
-        list_value(UNPACK(COLUMNS(*)::VARCHAR)) AS sqlmine_texts,
+        list_value(UNPACK({{ as_text("COLUMNS(*)") | sql }})) AS sqlmine_texts,
         (SELECT id_column FROM sqlmine.runs WHERE run = run_name) AS sqlmine_id
     FROM query_table(source_name)
 )

@@ -1,3 +1,4 @@
+{% from "core/values.sql" import as_text %}
 -- Each segment's first and last time, as text, and the predicate between them.
 {% macro time_of(step, entity) %}
 {% if not grid %}
@@ -7,7 +8,8 @@
 {% elif order_style == "date" %}
     (DATE '1970-01-01' + ({{ grid.origin }} + {{ step | sql }} * {{ grid.spacing }})::INTEGER)::VARCHAR
 {% else %}
-    coalesce({{ entity | sql }}, ((SELECT min(key) FROM {{ entities }}) + to_microseconds({{ step | sql }}::BIGINT * {{ grid.spacing }}))::VARCHAR)
+    {% set time %}(SELECT min(key) FROM {{ entities }}) + to_microseconds({{ step | sql }}::BIGINT * {{ grid.spacing }}){% endset %}
+    coalesce({{ entity | sql }}, {{ as_text(time) | sql }})
 {% endif %}
 {% endmacro %}
 {% macro literal_of(time) %}

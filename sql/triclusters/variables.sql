@@ -1,7 +1,8 @@
+{% from "core/values.sql" import as_text %}
 -- A value is scaled to (value - origin) / unit. Constant variables get no place in the tensor.
 SELECT
     variable,
-    variable::VARCHAR AS member,
+    {{ as_text("variable") | sql }} AS member,
     CASE WHEN high > low THEN (row_number() OVER (PARTITION BY high > low ORDER BY variable) - 1)::INTEGER END AS place,
 {% if options.scale == "minmax" %}
     low AS origin,

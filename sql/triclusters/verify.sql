@@ -1,4 +1,4 @@
-{% from "core/values.sql" import class_of %}
+{% from "core/values.sql" import as_text, class_text %}
 {% set layout = parameters %}
 {% set readings = "readings" | sql %}
 WITH readings AS (
@@ -15,7 +15,7 @@ WITH readings AS (
     FROM sqlmine.tricluster_members WHERE run = {{ run }}
 ), scores AS (
     SELECT pattern, var_pop((value - expected) / unit) AS score, count(*) AS present
-    FROM (SELECT position, variable::VARCHAR AS variable, context::VARCHAR AS context, value FROM cells)
+    FROM (SELECT position, {{ as_text("variable") | sql }} AS variable, {{ as_text("context") | sql }} AS context, value FROM cells)
     JOIN sqlmine.tricluster_profiles USING (variable, context)
     JOIN (SELECT pattern, place AS position FROM members WHERE axis = 'observation') USING (pattern, position)
     WHERE run = {{ run }}
@@ -42,7 +42,7 @@ FROM (
     FROM (
         SELECT pattern, lift, place, class IS NOT DISTINCT FROM outcome AS is_own
         FROM recomputed, (
-            SELECT sqlmine_position, min({{ class_of(parameters.target) | sql }})::VARCHAR FROM {{ rows }} WHERE NOT sqlmine_held_out GROUP BY ALL
+            SELECT sqlmine_position, min({{ class_text(parameters.target) | sql }}) FROM {{ rows }} WHERE NOT sqlmine_held_out GROUP BY ALL
         ) AS labels(place, class)
         WHERE outcome IS NOT NULL
     )

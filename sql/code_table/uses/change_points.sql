@@ -1,5 +1,6 @@
+{% from "core/values.sql" import as_text %}
 SELECT
-    step + 1 AS step, entity, {% if options.order_by %}moment::VARCHAR{% else %}entity{% endif %} AS starts_at,
+    step + 1 AS step, entity, {% if options.order_by %}{{ as_text("moment") | sql }}{% else %}entity{% endif %} AS starts_at,
     difference, z_score, risen.itemset AS rising, fallen.itemset AS falling
 FROM {{ changes }}
 JOIN {{ timeline }} USING (step)

@@ -1,0 +1,52 @@
+"""A run and its source after mining: in another time zone, changed, or with other rows in its place."""
+
+import pytest
+
+from tests.cases import CASES, create_table, mine
+from tests.faults.results import failed_checks, rows_of
+
+MIDNIGHT = "TIMESTAMPTZ '2024-03-09 00:00+00'"
+CLASSIFIERS = ("code_table", "pattern_pairs")
+
+
+@pytest.mark.parametrize(
+    ("miner", "times", "options"),
+    [
+        ("pattern_pairs", {"id": "id", "outcome": "(outcome = 'ill')::INT"}, {"holdout": 0.3}),
+        ("segments", {"minute": "minute"}, {}),
+        ("episodes", {"visit": "visit", "step": "step"}, {}),
+        ("triclusters", {"patient": "patient", "day": "day"}, {}),
+    ],
+)
+def test_the_time_zone_changes_nothing(db, miner, times, options):
+    arguments = {**CASES[miner](db), **options}
+    replaced = ", ".join(f"{MIDNIGHT} + to_hours({hours}) AS {name}" for name, hours in times.items())
+    db.sql(f"CREATE OR REPLACE TABLE data AS SELECT * REPLACE ({replaced}) FROM data")
+    db.sql("SET TimeZone = 'America/New_York'")
+    run = mine(db, miner, **arguments)
+    covered, chart = len(run.rows(1)), run.plot("rows" if miner == "pattern_pairs" else None).to_json()
+    db.sql("SET TimeZone = 'Asia/Kolkata'")
+    assert failed_checks(run) == {}
+    assert len(run.rows(1)) == covered > 0
+    assert run.plot("rows" if miner == "pattern_pairs" else None).to_json() == chart
+    assert rows_of(mine(db, miner, **arguments)) == rows_of(run)
+    [(entity,)] = run.members.filter("part = 'support'").select("min(entity)").fetchall()
+    assert len(db.sql(f"FROM sqlmine.covering(TIMESTAMPTZ '{entity}')")) > 0
+
+
+def test_a_findings_rows_may_have_columns_of_any_type(db):
+    arguments = CASES["pattern_pairs"](db)
+    odd = "[id] a, {'x': id} b, MAP {id: 1} c, union_value(n := id) d, '1'::BIT e, 'x'::BLOB f, to_days(1) g"
+    db.sql(f"CREATE OR REPLACE TABLE data AS SELECT *, {odd} FROM data")
+    run = mine(db, "pattern_pairs", **arguments)
+    assert len(run.rows(1)) == len(run.members.filter("pattern = 1 AND part = 'support'"))
+
+
+def test_negative_zero_is_the_class_zero_in_every_use(db):
+    frame, found = CASES["pattern_pairs"].frame(), []
+    for zero in (0.0, -0.0):
+        create_table(db.connection, "data", frame.assign(outcome=frame.outcome.map({"ill": 1, "well": zero})))
+        tables, pairs = (mine(db, miner, source="data", id="id", target="outcome") for miner in CLASSIFIERS)
+        drawn = [pairs.plot("rows", pattern + 1).to_json() for pattern in range(min(pairs.n_patterns, 3))]
+        found.append((tables.dissimilarity().fetchall(), drawn))
+    assert found[0] == found[1]

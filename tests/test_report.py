@@ -100,7 +100,7 @@ def test_a_series_is_drawn_with_its_levels(db):
     ("change", "note"),
     [
         ("DROP VIEW data", "does not exist any more"),
-        ("DROP TABLE base", "cannot be read any more"),
+        ("DROP TABLE base", "cannot be read"),
         ("DELETE FROM base WHERE id = 1", "had 120 rows, and now has 119"),
         ("UPDATE base SET pulse = 0", "have changed"),
         ("ALTER TABLE base RENAME outcome TO result", "lost the column|cannot be read"),

@@ -1,2 +1,2 @@
--- The first part tells whether two fingerprints came from the same hash function.
-SELECT concat_ws(':', hash('sqlmine', 1, 0.5::DOUBLE), count(*), sum(hash(*COLUMNS(*)))) FROM {{ table }}
+{% from "core/row_hashes.sql" import hasher, row_hashes %}
+SELECT concat_ws(':', {{ hasher() | sql }}, count(*), sum(row_hash)) FROM ({{ row_hashes(table, numbered) | sql }})

@@ -20,7 +20,7 @@ CREATE TABLE IF NOT EXISTS sqlmine.runs (
     seconds DOUBLE NOT NULL, -- The time of the whole call.
     created_at TIMESTAMP NOT NULL, -- In UTC.
     version VARCHAR NOT NULL, -- The release of sqlmine that made the run.
-    fingerprint VARCHAR NOT NULL -- A hash of the source's rows, for verify.
+    fingerprint VARCHAR NOT NULL -- A hash of the source, to tell whether it has changed.
 );
 
 -- The things that a run's rows are about, in id order.
@@ -79,6 +79,14 @@ CREATE TABLE IF NOT EXISTS sqlmine.run_columns (
     sql_type VARCHAR NOT NULL, -- Its type in the source.
     read_as VARCHAR NOT NULL, -- numeric, categorical, boolean, date or left out.
     reason VARCHAR -- Why it was left out, or read against its type.
+);
+
+-- The source's columns that a run took for its ids, classes and the like.
+CREATE TABLE IF NOT EXISTS sqlmine.run_roles (
+    run VARCHAR NOT NULL,
+    role VARCHAR NOT NULL, -- id, target, item, variable, context or value.
+    attribute VARCHAR NOT NULL, -- The source's column.
+    sql_type VARCHAR NOT NULL -- Its type in the source.
 );
 
 -- What else to know about a run: rows that were dropped and why, or why nothing was found.

@@ -1,4 +1,5 @@
 {% from "core/values.sql" import as_text %}
+{% from "core/row_hashes.sql" import hasher, row_hashes %}
 -- The bitmaps in long form: one row for each entity in each set.
 CREATE OR REPLACE VIEW sqlmine.members AS
 SELECT
@@ -83,6 +84,13 @@ WHERE CASE
     WHEN run_name NOT IN (SELECT run FROM sqlmine.runs) THEN error(concat('There is no run ''', run_name, '''.'))
     WHEN pattern_number NOT IN (SELECT pattern FROM sqlmine.supports WHERE run = run_name)
         THEN error(concat('The run ''', run_name, ''' has no finding ', pattern_number, ' whose entities are stored.'))
+    WHEN sqlmine_id IS NULL AND (
+        SELECT mined[3] <> n_rows::VARCHAR OR (mined[2] = {{ hasher() | sql }}::VARCHAR AND mined[4] <> total::VARCHAR)
+        FROM (SELECT split(fingerprint, ':') AS mined FROM sqlmine.runs WHERE run = run_name),
+            (SELECT count(*) AS n_rows, sum(row_hash) AS total FROM ({{ row_hashes("query_table(source_name)", true) | sql }}))
+    ) THEN error(concat(
+        'The run ''', run_name, ''' has no id, and the rows of ', source_name, ' or their order have changed. Mine again.'
+    ))
     ELSE true
 END;
 

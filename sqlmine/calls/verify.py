@@ -6,12 +6,10 @@ import pyarrow as pa
 
 from sqlmine.core.calls import call
 from sqlmine.core.entities import read_entities
+from sqlmine.core.fingerprints import check_source
 from sqlmine.core.options import RunOptions
-from sqlmine.core.runs import RunRecord, has_same_columns, is_unchanged, open_run
-from sqlmine.core.sources import find_table
-from sqlmine.core.statements import has_template
+from sqlmine.core.runs import RunRecord, open_run
 from sqlmine.core.workspace import Workspace
-from sqlmine.errors import SqlmineError
 
 PREDICATES_AT_ONCE = 200
 Check = tuple[str, bool | None, str | None]
@@ -25,22 +23,10 @@ def verify(work: Workspace, options: RunOptions) -> pa.Table:
 
 
 def checks(work: Workspace, run: RunRecord) -> Iterator[Check]:
-    try:
-        source = find_table(work, run.source)
-    except SqlmineError as unreadable:
-        yield "the source is unchanged", False, str(unreadable)
-        return
+    source, is_same, why_not = check_source(work, run)
+    yield "the source is unchanged", is_same, why_not
     if source is None:
-        yield "the source is unchanged", False, f"{run.source} does not exist any more."
         return
-    needed = [name for name, *_ in work.fetch("core/used_columns", every_column=True)]
-    if gone := [name for name in (run.id_column, *needed) if name and not source.find(name)]:
-        yield "the source is unchanged", False, f"{run.source} has lost the column {gone[0]!r}."
-        return
-    if not has_same_columns(run, source.columns):
-        yield "the source is unchanged", False, f"The columns of {run.source} have other names or types."
-        return
-    yield "the source is unchanged", *is_unchanged(work, run)
     work.options.update({name: run.parameters.get(name) for name in ("seed", "holdout", "holdout_by")})
     work.names["parameters"] = run.parameters
     read_entities(work, source, run.id_column, unique=False, skip_unnamed=True)
@@ -49,8 +35,7 @@ def checks(work: Workspace, run: RunRecord) -> Iterator[Check]:
     if same_entities[1]:  # Otherwise the bitmaps' positions mean other rows.
         yield from counted(work.fetch("across/verify_sizes"))
         yield from counted([("predicates select their bitmaps", wrong_predicates(work))])
-        if has_template(f"{run.miner}/verify"):
-            yield from counted(work.fetch(f"{run.miner}/verify"))
+        yield from counted(work.fetch(f"{run.miner}/verify"))
 
 
 def wrong_predicates(work: Workspace) -> int:

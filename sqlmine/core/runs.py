@@ -4,15 +4,14 @@ import json
 import math
 import threading
 import time
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from sqlmine.core.statements import Sql
+from sqlmine.core.fingerprints import fingerprint
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, suggestion
 from sqlmine.version import __version__
@@ -20,6 +19,7 @@ from sqlmine.version import __version__
 # The names generated in each database. Another connection cannot see those whose runs await their commit.
 GENERATED: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 RESERVING = threading.Lock()
+ROLES = ("target", "item", "variable", "context", "value")  # Options that name a column.
 
 
 @dataclass(frozen=True)
@@ -94,34 +94,10 @@ def delete_run(work: Workspace, name: str) -> None:
         work.execute("core/drop_sources", sources=unshared)
 
 
-def hash_rows(work: Workspace, table: str) -> str:
-    return str(work.fetch("core/fingerprint", table=table)[0][0])
-
-
-def hash_columns(columns: Mapping[str, str]) -> str:
-    return str(zlib.crc32(json.dumps(columns).encode()))
-
-
-def has_same_columns(run: RunRecord, columns: Mapping[str, str]) -> bool:
-    return run.fingerprint.partition(":")[0] == hash_columns(columns)
-
-
-def is_unchanged(work: Workspace, run: RunRecord) -> tuple[bool | None, str | None]:
-    """Whether the source, which must exist, has the rows that were mined; and if not, or unknown, why."""
-    _, old_hasher, old_rows, *old_hash = run.fingerprint.split(":")
-    hasher, rows, *new_hash = hash_rows(work, Sql(run.source)).split(":")
-    if rows != old_rows:
-        return False, f"{run.source} had {old_rows} rows, and now has {rows}."
-    if hasher != old_hasher:
-        return None, "Unknown: this DuckDB hashes values in another way."
-    return (True, None) if new_hash == old_hash else (False, f"Values in {run.source} have changed.")
-
-
 def publish(work: Workspace, miner: str) -> None:
     """Move the miner's scratch tables and the run's record into the result tables."""
-    stamp = (
-        hash_columns(work.names["population"].source.columns) + ":" + hash_rows(work, work.names["source"])
-    )
+    mined = work.names["population"]
+    stamp = fingerprint(work, work.names["source"], mined.source.columns, mined.id_column)
     with all_or_nothing(work):
         if work.options["replace"]:
             delete_run(work, str(work.run))
@@ -133,6 +109,8 @@ def publish(work: Workspace, miner: str) -> None:
 
 def record_run(work: Workspace, miner: str, stamp: str) -> None:
     source = work.names["population"].source
+    roles = {role: source.find(work.options.get(role)) for role in ROLES}
+    roles["id"] = work.names["population"].id_column
     records = {
         "metrics": [
             (name, None if math.isnan(value) else float(value)) for name, value in work.metrics.items()
@@ -142,6 +120,7 @@ def record_run(work: Workspace, miner: str, stamp: str) -> None:
             (column.name, column.sql_type, column.read_as, column.reason)
             for column in work.names.get("columns_read", ())
         ],
+        "run_roles": [(role, name, source.columns[name]) for role, name in roles.items() if name],
         "stages": [(step, *timing) for step, timing in enumerate(work.timings.items(), 1)],
         "stored_sources": sorted(set(work.stored)),
     }

@@ -101,10 +101,16 @@ def store(work: Workspace, select: Sql, label: str, *, as_view: bool = False) ->
 
 def describe(work: Workspace, name: Sql, label: str, is_view: bool) -> Source:
     try:
-        columns = {column: sql_type for column, sql_type, *_ in work.fetch("core/describe", table=name)}
+        columns = column_types(work, "core/describe", table=name)
     except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException) as failure:
         raise SqlmineError(f"{label} cannot be read. {str(failure).splitlines()[0]}") from failure
     return Source(name, label, columns, is_view)
+
+
+def column_types(work: Workspace, stage: str, /, **values: Any) -> dict[str, str]:
+    """What a DESCRIBE says. Unlike `fetch`, `arrow` binds first, and a failure there ends no transaction."""
+    described = work.arrow(stage, **values).to_pydict()
+    return dict(zip(described["column_name"], described["column_type"], strict=True))
 
 
 def quoted(source: Source, name: str | None, role: str) -> Sql | None:

@@ -1,7 +1,9 @@
 """A run and its source after mining: in another time zone, changed, or with other rows in its place."""
 
+import duckdb
 import pytest
 
+from sqlmine import SqlmineError
 from tests.cases import CASES, create_table, mine
 from tests.faults.results import failed_checks, rows_of
 
@@ -50,3 +52,57 @@ def test_negative_zero_is_the_class_zero_in_every_use(db):
         drawn = [pairs.plot("rows", pattern + 1).to_json() for pattern in range(min(pairs.n_patterns, 3))]
         found.append((tables.dissimilarity().fetchall(), drawn))
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    "change", ["CREATE OR REPLACE TABLE data AS FROM data ORDER BY pulse", "DELETE FROM data WHERE id = 1"]
+)
+def test_without_an_id_moved_rows_are_refused(db, change):
+    CASES["pattern_pairs"](db)
+    named, numbered = (db.mine_pattern_pairs("data", target="outcome", id=key) for key in ("id", None))
+    views = CASES["redescriptions"].options | {"id": None, "holdout": 0.3}
+    held = db.mine_redescriptions("data", **views)
+    assert len(numbered.rows(1)) == numbered.supports.filter("part = 'support'").df()["size"][0]
+    assert failed_checks(numbered) == {}
+    db.sql(change)
+    assert "the source is unchanged" in failed_checks(numbered)
+    assert ("the source is unchanged" in failed_checks(named)) == change.startswith("DELETE")
+    assert len(named.rows(1)) > 0
+    for rows in (numbered.rows, numbered.contrast):
+        with pytest.raises(duckdb.Error, match="has no id, and the rows of .* or their order have changed"):
+            rows(1).fetchall()
+    with pytest.raises(SqlmineError, match="needs those rows"):
+        db.score_redescription(["cough", "pulse > 80"], run=held.name)
+
+
+@pytest.mark.parametrize("key", ["id", None])
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ("UPDATE data SET pulse = 0 WHERE id = 7", "have changed"),
+        ("ALTER TABLE data DROP outcome", "lost the"),
+    ],
+)
+def test_uses_that_read_the_mined_rows_refuse_changed_ones(db, key, change, why):
+    CASES["pattern_pairs"](db)
+    run = db.mine_code_table("data", id=key, target="outcome")
+    before = run.dissimilarity().fetchall()
+    db.sql("INSERT INTO data SELECT * REPLACE (-id AS id) FROM data LIMIT 9")
+    assert run.dissimilarity().fetchall() == before
+    db.sql(change)
+    uses = (run.find_anomalies, run.unexpected_pairs, run.dissimilarity, run.diffnorm, run.impute)
+    for use in (*uses, lambda: run.synthesize("drawn")):
+        with pytest.raises(SqlmineError, match=f"needs those rows. .*{why}"):
+            use()
+    assert len(run.predict()) == 129
+
+
+def test_a_broken_view_leaves_the_transaction_usable(db):
+    arguments = CASES["pattern_pairs"](db, "base")
+    db.sql("CREATE TEMP VIEW data AS FROM base")
+    run = mine(db, "pattern_pairs", **{**arguments, "source": "data"})
+    db.connection.begin()
+    db.sql("DROP TABLE base")
+    assert "cannot be read" in failed_checks(run)["the source is unchanged"]
+    assert run.plot("coverage")
+    db.connection.commit()

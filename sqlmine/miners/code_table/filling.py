@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.sources import check_writable_table
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -67,7 +66,7 @@ def draw_rows(work: Workspace, options: SynthesisOptions) -> pa.Table:
 
 def read_values(run: StoredRun) -> None:
     """Later stages can read `item_values`: the mined values that each item stands for, as text."""
-    run.open(NewRowsOptions(run=run.record.name))
+    run.open_own()
     if run.is_wide:
         run.work.stage("item_values", levels=[(index + 0.5) / QUANTILES for index in range(QUANTILES)])
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from sqlmine.core.baskets import is_list
 from sqlmine.core.entities import read_entities
+from sqlmine.core.fingerprints import require_mined_rows
 from sqlmine.core.interrupts import searching
 from sqlmine.core.new_rows import open_new_source, read_new_rows
 from sqlmine.core.options import NewRowsOptions
@@ -107,12 +108,14 @@ class StoredRun:
         work.stage("grown_alphabet", into="alphabet")
         [(self.n_items, _)] = work.fetch("alphabet_sizes")
 
+    def open_own(self) -> None:
+        require_mined_rows(self.work, self.record)
+        self.open(NewRowsOptions(run=self.record.name))
+
     def read_own(self) -> OwnRows:
-        rows = self.read(NewRowsOptions(run=self.record.name))
-        own = OwnRows(rows, *(column.to_numpy() for column in self.work.arrow("own_entities").columns))
-        if not own.mined.any():
-            raise SqlmineError(f"{self.record.source} no longer has the rows that the run was mined from.")
-        return own
+        self.open_own()
+        rows = self.read_cells("cells", self.n_items)
+        return OwnRows(rows, *(column.to_numpy() for column in self.work.arrow("own_entities").columns))
 
     def name_itemsets(self, itemsets: Lists, **columns: Any) -> Sql:
         """Later stages can read `words`: word (from 0), itemset (as text), items, and the given columns."""

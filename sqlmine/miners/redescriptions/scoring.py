@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from sqlmine.core.calls import PREDICTION_COLUMNS, call
 from sqlmine.core.entities import Entities, read_entities
+from sqlmine.core.fingerprints import require_mined_rows
 from sqlmine.core.new_rows import read_new_rows
 from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.runs import RunRecord, open_run
@@ -32,6 +33,8 @@ def score_redescription(work: Workspace, options: ScoreOptions) -> pa.Table:
     source, id_column, missing = options.source, options.id, options.missing
     if options.run is not None:
         run = open_run(work, options.run, "redescriptions")
+        if source is None and run.id_column is None and run.parameters["holdout"]:
+            require_mined_rows(work, run)  # Row numbers say who was held out.
         source = run.source if source is None else source
         id_column, missing = id_column or run.id_column, missing or run.parameters["missing"]
     tables = open_views(work, source, id_column)

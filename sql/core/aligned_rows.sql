@@ -1,10 +1,12 @@
+{% from "core/casts.sql" import aligned %}
 -- The rows with each column in a type that the run's predicates compare as they did when it was mined.
 SELECT * {% if casts %}REPLACE (
-{% for column, type in casts.items() %}
-    {% if type in ("DOUBLE", "FLOAT") %}
-    nullif(TRY_CAST({{ column | name }} AS {{ type | sql }}), 'nan'::{{ type | sql }}) AS {{ column | name }},
+{% for column, cast in casts.items() %}
+    {% if cast.spellings %}
+    (SELECT sqlmine_label FROM {{ cast.spellings }} WHERE sqlmine_number = {{ column | name }}::VARCHAR)
     {% else %}
-    TRY_CAST({{ column | name }} AS {{ type | sql }}) AS {{ column | name }},
+    {{ aligned(column | name, cast) | sql }}
     {% endif %}
+        AS {{ column | name }},
 {% endfor %}
-){% endif %} FROM {{ rows }}
+){% endif %} FROM {{ given_rows }}

@@ -69,7 +69,7 @@ def test_without_an_id_moved_rows_are_refused(db, change):
     assert ("the source is unchanged" in failed_checks(named)) == change.startswith("DELETE")
     assert len(named.rows(1)) > 0
     for rows in (numbered.rows, numbered.contrast):
-        with pytest.raises(duckdb.Error, match="has no id, and the rows of .* or their order have changed"):
+        with pytest.raises(duckdb.Error, match=r"has no id, and the rows of .* or their order have changed"):
             rows(1).fetchall()
     with pytest.raises(SqlmineError, match="needs those rows"):
         db.score_redescription(["cough", "pulse > 80"], run=held.name)

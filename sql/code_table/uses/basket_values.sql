@@ -1,6 +1,6 @@
--- Each value among the baskets, as an item. Whole numbers with gaps often arrive as doubles, so 7.0 may be the item 7.
-WITH listed AS (
-    SELECT value, value::VARCHAR AS text, if(typeof(value) IN ('DOUBLE', 'FLOAT'), regexp_replace(text, '\.0$', ''), text) AS whole
-    FROM (SELECT DISTINCT value FROM {{ basket_cells }} WHERE value IS NOT NULL)
-)
-SELECT value, if(whole IN (SELECT item FROM {{ alphabet }}), whole, text) AS item FROM listed
+-- Each value among the baskets, as an item.
+SELECT value, {% if spellings %}sqlmine_label{% else %}value::VARCHAR{% endif %} AS item
+FROM (SELECT DISTINCT value FROM {{ basket_cells }} WHERE value IS NOT NULL)
+{% if spellings %}
+JOIN {{ spellings }} ON sqlmine_number = value::VARCHAR
+{% endif %}

@@ -1,8 +1,8 @@
--- The source with its gaps filled, in the types that the run's predicates compare.
+{% from "core/casts.sql" import as_given %}
 SELECT sqlmine_rows.* EXCLUDE (sqlmine_position, sqlmine_held_out) REPLACE (
-{% for attribute in attributes %}
-    {% set column = attribute.name | name %}
-    coalesce(cast_to_type(sqlmine_filled.value_{{ loop.index0 }}, sqlmine_rows.{{ column }}), sqlmine_rows.{{ column }}) AS {{ column }},
+{% for column in columns %}
+    {% set cell = "sqlmine_rows." ~ (column | name) %}
+    coalesce({{ as_given("sqlmine_filled.value_" ~ loop.index0, cell, casts.get(column)) | sql }}, {{ cell | sql }}) AS {{ column | name }},
 {% endfor %}
 )
 FROM {{ rows }} AS sqlmine_rows

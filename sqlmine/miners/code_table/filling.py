@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.core.sources import check_writable_table
+from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.code_table.stored import StoredRun, computing, open_stored, register
@@ -22,6 +23,7 @@ def fill_gaps(work: Workspace, options: ImputeOptions) -> pa.Table:
     run = open_stored(work, options.run)
     if not run.is_wide:
         raise SqlmineError(f"The run {options.run!r} was mined from baskets, which have no missing values.")
+    work.names["schema"].require(work, to_write=options.save_as is not None)
     table = options.save_as and check_writable_table(work, options.save_as, options.replace)
     read_values(run)
     rows = run.read(options)
@@ -33,8 +35,26 @@ def fill_gaps(work: Workspace, options: ImputeOptions) -> pa.Table:
     )
     work.stage("imputed")
     if table:
-        work.execute("core/load", table=table, rows=work.define("completed"), replace=options.replace)
+        work.execute("core/load", table=table, rows=completed_rows(work), replace=options.replace)
     return work.arrow("impute")
+
+
+def completed_rows(work: Workspace) -> Sql:
+    """The source with its gaps filled. A column keeps its type, unless that cannot hold what is filled in."""
+    source, casts = work.names["population"].source, work.names["casts"]
+    columns = [source.find(attribute["name"]) for attribute in work.names["attributes"]]
+    widened = {}
+    for index, column in enumerate(columns):
+        if column in casts and casts[column].given != casts[column].wanted:
+            [(misfit, would_round)] = work.fetch("misfits", index=index, column=column, cast=casts[column])
+            if misfit is not None and would_round:
+                raise SqlmineError(
+                    f"The column {column!r} cannot hold {misfit}, and as DOUBLE its values would be rounded. "
+                    "Cast it to a type that holds both."
+                )
+            if misfit is not None:
+                widened[column] = casts[column]
+    return work.define("completed", columns=columns, rows=work.define("core/aligned_rows", casts=widened))
 
 
 def draw_rows(work: Workspace, options: SynthesisOptions) -> pa.Table:

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.core.baskets import is_list
+from sqlmine.core.baskets import find_item_column, is_list
 from sqlmine.core.entities import read_entities
 from sqlmine.core.fingerprints import require_mined_rows
 from sqlmine.core.interrupts import searching
-from sqlmine.core.new_rows import open_new_source, read_new_rows
+from sqlmine.core.new_rows import open_new_source, read_new_rows, spell_numbers
+from sqlmine.core.numbers import is_number
 from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.runs import RunRecord, open_run
-from sqlmine.core.sources import find_table, quoted
-from sqlmine.core.statements import Sql
+from sqlmine.core.statements import Sql, identifier
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s
@@ -88,23 +88,23 @@ class StoredRun:
         return rows_from_cells(positions, values, self.work.names["population"].count, n_values)
 
     def open(self, options: NewRowsOptions) -> None:
-        record = self.record
-        if options.source is None and not find_table(self.work, record.source):
-            raise SqlmineError(f"The run {record.name!r} was mined from {record.source}, and this needs it.")
         if self.is_wide:
-            read_new_rows(self.work, record, options, every_column=True)
+            read_new_rows(self.work, self.record, options, self.work.define("categories"))
         else:
             self.open_baskets(options)
 
     def open_baskets(self, options: NewRowsOptions) -> None:
         work, source = self.work, open_new_source(self.work, self.record, options)
         item = source.column(self.record.parameters["item"], f"the run {self.record.name!r} needs it")
-        id_column = options.id or source.find(self.record.id_column)
-        if id_column is None and not is_list(source, item):
-            raise SqlmineError(f"The option id is required: it says which rows of {item!r} are one basket.")
-        read_entities(work, source, id_column, unique=False)
-        work.define("core/basket_cells", item=quoted(source, item, "item"), is_list=is_list(source, item))
-        work.stage("basket_values")
+        work.options.update(item=item, id=options.id or source.find(self.record.id_column))
+        find_item_column(work, source)
+        read_entities(work, source, work.options["id"], unique=False)
+        cells = work.define("core/basket_cells", item=identifier(item), is_list=is_list(source, item))
+        given, spellings = source.columns[item], None
+        mined = dict(work.fetch("core/roles")).get(self.record.parameters["item"])
+        if given != mined and is_number(given.partition("[")[0]):
+            spellings = spell_numbers(work, cells, "value", work.define("item_names"), named=item)
+        work.stage("basket_values", spellings=spellings)
         work.stage("grown_alphabet", into="alphabet")
         [(self.n_items, _)] = work.fetch("alphabet_sizes")
 

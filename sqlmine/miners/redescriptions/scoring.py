@@ -6,7 +6,7 @@ import pyarrow as pa
 from sqlmine.core.calls import PREDICTION_COLUMNS, call
 from sqlmine.core.entities import Entities, read_entities
 from sqlmine.core.fingerprints import require_mined_rows
-from sqlmine.core.new_rows import read_new_rows
+from sqlmine.core.new_rows import new_source, read_new_rows
 from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.runs import RunRecord, open_run
 from sqlmine.core.statements import Sql
@@ -35,7 +35,7 @@ def score_redescription(work: Workspace, options: ScoreOptions) -> pa.Table:
         run = open_run(work, options.run, "redescriptions")
         if source is None and run.id_column is None and run.parameters["holdout"]:
             require_mined_rows(work, run)  # Row numbers say who was held out.
-        source = run.source if source is None else source
+        source = new_source(work, run, source)
         id_column, missing = id_column or run.id_column, missing or run.parameters["missing"]
     tables = open_views(work, source, id_column)
     entities = read_entities(work, tables.source, options.id or tables.source.find(tables.id_column))
@@ -62,8 +62,8 @@ def predict(work: Workspace, options: NewRowsOptions) -> pa.Table:
 
 def read_new_views(work: Workspace, run: RunRecord, options: NewRowsOptions) -> Entities:
     """As `read_new_rows`, from one table or from several to join."""
-    given, shared = options.source, (run.parameters["holdout_by"], run.parameters["exclude"])
-    tables = open_views(work, run.source if given is None else given, options.id or run.id_column, *shared)
+    shared = run.parameters["holdout_by"], run.parameters["exclude"]
+    tables = open_views(work, new_source(work, run, options.source), options.id or run.id_column, *shared)
     return read_new_rows(work, run, options.model_copy(update={"source": tables.source}))
 
 

@@ -1,7 +1,9 @@
 """The stages of mine_segments. Its entities are the values of `order_by`."""
 
 from sqlmine.core.baskets import read_baskets
+from sqlmine.core.columns import style_of
 from sqlmine.core.entities import Entities, limit_bitmaps, read_entities
+from sqlmine.core.numbers import is_numeric
 from sqlmine.core.sources import Source, name_columns, open_source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -18,8 +20,6 @@ BYTES_A_CELL = BYTES_A_STEP = 100
 
 def mine(work: Workspace, options: SegmentOptions) -> None:
     """Cut an event sequence into segments with groups of events, or a numeric series into constant pieces."""
-    from sqlmine.core.columns import style_of
-
     source = open_source(work, options.source)
     name_columns(work, source, "event", "value", "order_by")
     order_by = work.options["order_by"]
@@ -80,9 +80,7 @@ def mine_values(work: Workspace, entities: Entities) -> None:
 
 def read_values(work: Workspace, source: Source, column: str) -> int:
     """The number of values, which later stages can read as `cells`."""
-    from sqlmine.core.columns import style_of
-
-    if style_of(source.columns[column]) not in ("integer", "decimal", "cast", "boolean"):
+    if not is_numeric(source.columns[column]):
         raise SqlmineError(
             f"The value column {column!r} is {source.columns[column]}, not a number. "
             "Cast it, or give it as event."

@@ -1,18 +1,17 @@
 """The three forms of input, all read as the cells of one tensor."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.core.numbers import is_numeric
 from sqlmine.core.sources import Source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.udfs.arrays import Floats
 
-NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DOUBLE|FLOAT|DECIMAL\(.*\)|BOOLEAN")
 ARRAY_ROLES = {role: role for role in ("observation", "variable", "context", "value")}
 BYTES_A_CELL = 48  # The tensor, its filled and masked copies, and a box's working arrays.
 LEAST_FILLED = 0.05
@@ -54,7 +53,7 @@ def find_layout(source: Source, options: Mapping[str, Any]) -> dict[str, Any]:
         return {**layout, "variable": variable, "value": value, "columns": None}
     roles = {source.find(options[role]) for role in ("observation", "context", "target", "holdout_by")}
     unwanted = roles | set(source.match(options["exclude"] or [], "exclude"))
-    numeric = [name for name, sql_type in source.columns.items() if NUMERIC.fullmatch(sql_type)]
+    numeric = [name for name, sql_type in source.columns.items() if is_numeric(sql_type)]
     wanted = source.match(options["columns"], "columns") if options["columns"] else numeric
     if not (columns := [name for name in wanted if name not in unwanted]):
         raise SqlmineError(
@@ -66,7 +65,7 @@ def find_layout(source: Source, options: Mapping[str, Any]) -> dict[str, Any]:
 
 def check_numeric(source: Source, columns: list[str]) -> None:
     for name in columns:
-        if not NUMERIC.fullmatch(source.columns[name]):
+        if not is_numeric(source.columns[name]):
             raise SqlmineError(
                 f"The column {name!r} is {source.columns[name]}, and triclusters need numbers."
             )

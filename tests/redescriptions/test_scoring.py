@@ -31,6 +31,8 @@ def test_a_written_redescription_is_scored_in_sql(db):
     [
         ("a_sise > 1", "a_sise.*a_size"),
         ("a_size", "gives a DOUBLE"),
+        ("a_size > 'big'", "fails on the row '1'"),
+        ("(a_size || 'x')::INT > 1", "fails on the row '1'"),
         ("a_size >", "syntax error"),
         ("true) OR (false", "not a condition"),
         ("true; SELECT 1", "not a condition"),
@@ -38,9 +40,12 @@ def test_a_written_redescription_is_scored_in_sql(db):
     ],
 )
 def test_a_query_must_be_one_condition(db, query, message):
+    db.connection.begin()
     with pytest.raises(SqlmineError, match=message) as refusal:
         db.score_redescription([query, "b_flag"], mixed())
     assert "\n" not in str(refusal.value)
+    assert len(db.score_redescription(["a_size > (SELECT 1)", "b_flag"], mixed())) == 1
+    db.connection.commit()
 
 
 def test_scoring_needs_rows(db):

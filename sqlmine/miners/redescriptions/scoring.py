@@ -1,5 +1,7 @@
 """Measuring queries on rows: a redescription that a user wrote, or a run's on another table."""
 
+from contextlib import suppress
+
 import duckdb
 import pyarrow as pa
 
@@ -9,6 +11,7 @@ from sqlmine.core.fingerprints import require_mined_rows
 from sqlmine.core.new_rows import new_source, read_new_rows
 from sqlmine.core.options import NewRowsOptions
 from sqlmine.core.runs import RunRecord, open_run
+from sqlmine.core.sources import column_types
 from sqlmine.core.statements import Sql
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -75,12 +78,15 @@ def checked_query(work: Workspace, query: str) -> Sql:
     """A user's text as SQL, once it is known to be one true-or-false expression over the rows."""
     try:
         duckdb.SQLExpression(query)
-        [(_, sql_type, *_)] = work.fetch("query_type", query=Sql(query))
+        [sql_type] = column_types(work, "query_type", query=Sql(query)).values()
     except duckdb.Error as failure:
         problem = " ".join(str(failure).partition("\n\n")[0].split())
         raise SqlmineError(f"The query {query!r} is not a condition on the source: {problem}") from None
     if sql_type != "BOOLEAN":
         raise SqlmineError(f"The query {query!r} gives a {sql_type}, and not true or false.")
+    with suppress(duckdb.BinderException):  # A query with a subquery cannot be tried out.
+        if (entity := work.arrow("failing_entity", query=Sql(query))[0][0].as_py()) is not None:
+            raise SqlmineError(f"The query {query!r} fails on the row {entity!r}. Check its types and casts.")
     return Sql(query)
 
 

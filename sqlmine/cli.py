@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument("--dask", metavar="ADDRESS", help="a Dask scheduler, to share out the searches")
     mining[sql].add_argument("query", metavar="QUERY", nargs="?", help="statements; else standard input")
     mining[sql].add_argument("--csv", action="store_true", help="print every row, as CSV")
-    mining[sql].add_argument("--read-only", action="store_true", help="open the file without locking it")
+    mining[sql].add_argument("--read-only", action="store_true", help="share the file with other readers")
     mining[shell].add_argument(
         "-c", dest="statements", metavar="SQL", help="run this in the shell, and leave"
     )
@@ -98,6 +98,8 @@ def open_database(given: argparse.Namespace, read_only: bool = False) -> Databas
 
 def run_call(given: argparse.Namespace, call: str, read_only: bool) -> None:
     options = {name: getattr(given, name) for name in CALLS[call].options.model_fields}
+    if options.get("runs") == []:  # As argparse reports that none was named.
+        del options["runs"]
     with open_database(given, read_only) as db:
         result = getattr(db, call)(**options)
         show(result) if isinstance(result, duckdb.DuckDBPyRelation) else print(result)

@@ -26,8 +26,10 @@ class ExportOptions(Options):
     positional: ClassVar[tuple[str, ...]] = ("output",)
 
     output: Path = option(REQUIRED, "A .duckdb or .xlsx file, or else a folder, which gets a file a table.")
-    runs: Names | None = option(None, "The runs to export. All if absent.")
-    tables: Names | None = option(None, "The result tables to export. All that these runs fill, if absent.")
+    runs: Names | None = option(None, "The runs to export. All if absent.", min_length=1)
+    tables: Names | None = option(
+        None, "The result tables to export. All that these runs fill, if absent.", min_length=1
+    )
     format: Literal["parquet", "csv"] = option("parquet", "The kind of the files in a folder.")
     replace: bool = option(False, "Replace what is there. Each file changes in one step.")
 

@@ -19,7 +19,7 @@ class ReportOptions(Options):
     positional: ClassVar[tuple[str, ...]] = ("output",)
 
     output: Path = option(REQUIRED, "The HTML file to write.")
-    runs: Names | None = option(None, "The runs to show. All if absent, the newest first.")
+    runs: Names | None = option(None, "The runs to show. All if absent, the newest first.", min_length=1)
     replace: bool = option(False, "Replace the file even if it is not an earlier report.")
 
 

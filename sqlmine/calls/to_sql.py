@@ -1,5 +1,6 @@
 """`to_sql`: a run as a stand-alone query for any database."""
 
+import re
 from typing import ClassVar
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError, import_extra, suggestion
 from sqlmine.miners import MINERS
 
+PART = r'"(?:[^"]|"")+"|[^."][^.]*'
 SQLALCHEMY_NAMES = {"postgresql": "postgres", "mssql": "tsql", "mariadb": "mysql"}
 
 
@@ -30,11 +32,19 @@ class ToSqlOptions(RunOptions):
 def to_sql(work: Workspace, options: ToSqlOptions) -> pa.Table:
     """A SELECT that classifies rows as `predict` does, or tags them with a 0 or 1 for each finding."""
     run = open_run(work, options.run)
-    table = Sql(".".join(map(plain_identifier, options.source.split("."))) if options.source else run.source)
+    table = Sql(run.source) if options.source is None else table_name(options.source)
     work.folder = run.miner
     standalone = None if options.tags else MINERS[run.miner].standalone
-    query = (standalone and standalone(work, run, table)) or tagging(work, run, table)
+    query = (standalone or tagging)(work, run, table)
     return pa.table({"query": [translate(str(query), options.dialect.lower())]})
+
+
+def table_name(text: str) -> Sql:
+    """A dotted name as SQL. Each part may be in double quotes, and gets them if it needs them."""
+    if not re.fullmatch(rf"({PART})(\.({PART}))*", text):
+        raise SqlmineError(f"source must name a table, as name or schema.name, and not be {text!r}.")
+    parts = re.findall(PART, text)
+    return Sql(".".join(part if part.startswith('"') else plain_identifier(part) for part in parts))
 
 
 def tagging(work: Workspace, run: RunRecord, table: Sql) -> Sql:

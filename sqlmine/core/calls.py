@@ -77,8 +77,8 @@ class Miner:
     main: str  # The table or view with one row a finding.
     predict: Call | None = None
     calls: tuple[Call, ...] = ()
-    # The SELECT that classifies a table by a run's model, with no Python; None if this run cannot.
-    standalone: Callable[[Workspace, RunRecord, Sql], Sql | None] | None = None
+    # The SELECT that classifies a table by a run's model, with no Python.
+    standalone: Callable[[Workspace, RunRecord, Sql], Sql] | None = None
 
     @property
     def name(self) -> str:

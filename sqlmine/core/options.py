@@ -80,6 +80,8 @@ class Options(BaseModel):
             return f"The option {name} is required. {field.description}"
         if given is False:
             return f"{name} cannot be false. {NAMING}"
+        if error["type"] == "too_short" and not len(given) and not field.is_required():
+            return f"{name} cannot be empty. {field.description}"
         if error["type"] == "literal_error":
             return f"{name} cannot be {given!r}.{suggestion(str(given), choices(field.annotation))}"
         if error["type"].startswith(("greater_than", "less_than")) and allowed(field):
@@ -117,7 +119,9 @@ class ColumnOptions(Options):
     """The options of a call that reads a wide table, with one row an entity."""
 
     id: str | None = option(None, "The column that names the entities. Else rows are numbered from 1.")
-    columns: Names | None = option(None, "The columns to mine, as names or globs. All if absent.")
+    columns: Names | None = option(
+        None, "The columns to mine, as names or globs. All if absent.", min_length=1
+    )
     exclude: Names | None = option(None, "Columns to leave out, as names or globs.")
     types: dict[str, Kind] | None = option(None, "How to read columns, such as {zip: 'categorical'}.")
 

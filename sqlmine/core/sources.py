@@ -120,8 +120,14 @@ def quoted(source: Source, name: str | None, role: str) -> Sql | None:
 
 def check_writable_table(work: Workspace, name: str, replace: bool) -> Sql:
     """The quoted name of a table that a call is asked to make in the current schema."""
-    if work.fetch("core/table_exists", name=name) and not replace:
-        raise SqlmineError(f"There is a table {name!r} already. Choose another name, or set replace := true.")
+    for is_view, is_temp in work.fetch("core/table_exists", name=name):
+        if is_view or is_temp:
+            kind = "view" if is_view else "TEMP table"
+            raise SqlmineError(f"There is a {kind} {name!r} already. Choose another name, or drop it.")
+        if not replace:
+            raise SqlmineError(
+                f"There is a table {name!r} already. Choose another name, or set replace := true."
+            )
     return identifier(name)
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from sqlmine.core.baskets import find_item_column, read_baskets
 from sqlmine.core.entities import read_entities
-from sqlmine.core.options import MineOptions, Names, option
+from sqlmine.core.options import ColumnOptions, MineOptions, Names, option, same_as
 from sqlmine.core.sources import Source
 from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -16,10 +16,10 @@ class MatrixOptions(MineOptions):
 
     positional: ClassVar[tuple[str, ...]] = ("source",)
 
-    id: str | None = option(None, "The column that names the entities. Else rows are numbered from 1.")
+    id: str | None = same_as(ColumnOptions, "id")
     item: str | None = option(None, "The column of items, or of lists of items. Absent for a wide table.")
-    columns: Names | None = option(None, "A wide table's columns to mine, as names or globs. All if absent.")
-    exclude: Names | None = option(None, "A wide table's columns to leave out, as names or globs.")
+    columns: Names | None = same_as(ColumnOptions, "columns")
+    exclude: Names | None = same_as(ColumnOptions, "exclude")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Options, each declared once. Signatures, SQL macros, checks and the reference all come from here."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -22,6 +23,11 @@ Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance
 def option(default: Any, help: str, **limits: Any) -> Any:
     """Declare an option. The limits are `ge`, `gt`, `le` and `lt`."""
     return Field(default, description=help, **limits)
+
+
+def same_as(options: type[BaseModel], name: str) -> Any:
+    """Take over an option from a class that is not a base."""
+    return copy(options.model_fields[name])
 
 
 def allowed(field: FieldInfo) -> str:

@@ -37,12 +37,17 @@ class Source:
             return found
         raise SqlmineError(f"{self.label} has no column {name!r} ({role}).{suggestion(name, self.columns)}")
 
+    def named_by(self, pattern: str) -> list[str]:
+        """The column of this name, or else those that it stands for as a glob."""
+        if found := self.find(pattern):
+            return [found]
+        return [name for name in self.columns if fnmatchcase(name.lower(), pattern.lower())]
+
     def match(self, patterns: Iterable[str], role: str) -> list[str]:
-        """The columns that names or globs stand for, in the source's order."""
+        """The columns that names or globs stand for, in the source's order. Each must stand for some."""
         chosen: set[str] = set()
         for pattern in patterns:
-            globbed = [name for name in self.columns if fnmatchcase(name.lower(), pattern.lower())]
-            chosen.update(globbed if globbed and not self.find(pattern) else [self.column(pattern, role)])
+            chosen.update(self.named_by(pattern) or [self.column(pattern, role)])
         return [name for name in self.columns if name in chosen]
 
 

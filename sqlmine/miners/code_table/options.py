@@ -4,13 +4,14 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from sqlmine.core.options import TableOptions, option
+from sqlmine.core.matrices import MatrixOptions
+from sqlmine.core.options import TableOptions, option, same_as
 
 OWNERS = {"candidates": "krimp", "max_candidates": "krimp", "starts": "slim"}
 
 
 class CodeTableOptions(TableOptions):
-    item: str | None = option(None, "The column of items, or of lists of items. Absent for a wide table.")
+    item: str | None = same_as(MatrixOptions, "item")
     target: str | None = option(None, "A column of classes. Each class gets a code table of its own.")
     algorithm: Literal["slim", "krimp"] = option(
         "slim", "Slim merges the table's itemsets; Krimp tries all frequent ones."

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import pyarrow as pa
 
 from sqlmine.core.calls import PREDICTION_COLUMNS, call, writes
-from sqlmine.core.options import REQUIRED, NewRowsOptions, RunOptions, option
+from sqlmine.core.options import REQUIRED, MineOptions, NewRowsOptions, RunOptions, option, same_as
 from sqlmine.core.workspace import Workspace
 
 CLASS = {"class": "VARCHAR"}
@@ -47,8 +47,8 @@ class SynthesisOptions(RunOptions):
 
     name: str = option(REQUIRED, "The name of the new table.", min_length=1)
     n_entities: int | None = option(None, "How many rows or baskets. Else as many as mined.", ge=1, lt=2**31)
-    seed: int = option(0, "The seed of all random choices.", ge=0, lt=2**63)
-    replace: bool = option(False, "Replace a table of the same name.")
+    seed: int = same_as(MineOptions, "seed")
+    replace: bool = same_as(ImputeOptions, "replace")
 
 
 @call(entity="VARCHAR", **CLASS, pattern="INTEGER", itemset="VARCHAR", bits="DOUBLE", is_unseen="BOOLEAN")

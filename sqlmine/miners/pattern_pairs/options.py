@@ -4,7 +4,15 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sqlmine.core.options import REQUIRED, ColumnOptions, NewRowsOptions, Options, TableOptions, option
+from sqlmine.core.options import (
+    REQUIRED,
+    ColumnOptions,
+    NewRowsOptions,
+    Options,
+    TableOptions,
+    option,
+    same_as,
+)
 
 PATTERNS_A_CLASS = 50
 # What an algorithm takes where the call does not say.
@@ -86,13 +94,13 @@ class PairOptions(ModelOptions, TableOptions):
 class EvaluationOptions(ModelOptions, ColumnOptions):
     positional: ClassVar[tuple[str, ...]] = ("source",)
 
-    source: Any = option(REQUIRED, "A table, view or file; in Python also a data frame or a relation.")
+    source: Any = same_as(TableOptions, "source")
     splits: int | None = option(
         None, "The number of random splits: 20 if absent. With folds, of repeats: 1 if absent.", ge=1, le=1000
     )
     holdout: float | None = option(None, "The share of rows tested in a split. Half if absent.", gt=0, lt=1)
     folds: int | None = option(None, "Cross-validate with this many folds.", ge=2, le=1000)
-    holdout_by: str | None = option(None, "A column whose groups, such as sites, are held out whole.")
+    holdout_by: str | None = same_as(TableOptions, "holdout_by")
     seed: int = option(0, "The seed of the first split. Each further one adds 1.", ge=0, lt=2**62)
 
     @model_validator(mode="after")

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -88,19 +87,16 @@ def parts_of(sources: dict[str, Source], id_column: str, shared: list[str]) -> l
     parts, owners = [], dict[str, str]()
     for view, source in sources.items():
         key, columns = source.column(id_column, "id, on which the views are joined"), []
+        may_repeat = {name for pattern in shared for name in source.named_by(pattern)}
         for name in source.columns:
             if name != key and owners.setdefault(name.lower(), view) == view:
                 columns.append(name)
-            elif name != key and not any(stands_for(pattern, name) for pattern in shared):
+            elif name != key and name not in may_repeat:
                 raise SqlmineError(
                     f"{in_two_views(name, owners[name.lower()], view)} Rename one, or exclude it."
                 )
         parts.append(Part(view, source, key, columns))
     return parts
-
-
-def stands_for(pattern: str, name: str) -> bool:
-    return name.lower() == pattern.lower() or fnmatchcase(name.lower(), pattern.lower())
 
 
 def in_two_views(column: str, first: str, second: str) -> str:

@@ -100,7 +100,12 @@ def test_a_file_keeps_the_runs_labels(db, tmp_path, miner):
     [
         ("9007199254740993 + i % 3 * 1000", "x::HUGEINT", "HUGEINT", 9007199254741993),
         ("(i % 3)::VARCHAR", "x::DOUBLE", "DOUBLE", 1.0),
-        ("TIMESTAMPTZ '2024-01-01 00:00+00' + to_days(i % 3)", "timezone('UTC', x)", "TIMESTAMP", SECOND_DAY),
+        (
+            "TIMESTAMPTZ '2024-01-01 00:00:00+00' + to_days(i % 3)",
+            "timezone('UTC', x)",
+            "TIMESTAMP",
+            SECOND_DAY,
+        ),
         ("i % 3 = 1", "x::INTEGER", "INTEGER", 1),
         ("(i % 3 * 2.5)::DOUBLE", "x::VARCHAR", "VARCHAR", "2.5"),
         ("(i % 3 * 2.5)::DOUBLE", "x::INTEGER", "DOUBLE", 2.5),

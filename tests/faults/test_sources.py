@@ -7,7 +7,7 @@ from sqlmine import SqlmineError
 from tests.cases import CASES, create_table, mine
 from tests.faults.results import failed_checks, rows_of
 
-MIDNIGHT = "TIMESTAMPTZ '2024-03-09 00:00+00'"
+MIDNIGHT = "TIMESTAMPTZ '2024-03-09 00:00:00+00'"
 CLASSIFIERS = ("code_table", "pattern_pairs")
 
 
@@ -32,7 +32,7 @@ def test_the_time_zone_changes_nothing(db, miner, times, options):
     assert len(run.rows(1)) == covered > 0
     assert run.plot("rows" if miner == "pattern_pairs" else None).to_json() == chart
     assert rows_of(mine(db, miner, **arguments)) == rows_of(run)
-    [(entity,)] = run.members.filter("part = 'support'").select("min(entity)").fetchall()
+    [(entity,)] = run.members.filter("part = 'support'").aggregate("min(entity)").fetchall()
     assert len(db.sql(f"FROM sqlmine.covering(TIMESTAMPTZ '{entity}')")) > 0
 
 

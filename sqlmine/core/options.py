@@ -11,8 +11,6 @@ from sqlmine.errors import SqlmineError, suggestion
 
 REQUIRED: Any = ...
 LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
-# A macro takes `name = 'value'` for a comparison, and gives its result to the next option.
-NAMING = "In SQL, write an option as name := value, not with =."
 
 Kind = Literal["numeric", "categorical"]
 # One name may stand for a list of one.
@@ -59,8 +57,6 @@ class Options(BaseModel):
 
     @classmethod
     def check(cls, arguments: Mapping[str, Any]) -> Self:
-        if arguments.get("source") is False:
-            raise SqlmineError(f"source cannot be false. {NAMING}")
         try:
             return cls(**{name: value for name, value in arguments.items() if value is not None})
         except ValidationError as failure:
@@ -78,8 +74,6 @@ class Options(BaseModel):
         field = cls.model_fields[name]
         if error["type"] == "missing":
             return f"The option {name} is required. {field.description}"
-        if given is False:
-            return f"{name} cannot be false. {NAMING}"
         if error["type"] == "literal_error":
             return f"{name} cannot be {given!r}.{suggestion(str(given), choices(field.annotation))}"
         if error["type"].startswith(("greater_than", "less_than")) and allowed(field):

@@ -20,17 +20,18 @@ def in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
 @contextmanager
 def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
     """Join the caller's transaction, or else hold one: then a failed call leaves nothing behind."""
-    if in_transaction(connection):
+    if in_transaction(connection):  # No setting is changed here, as a failure could keep it from being reset.
         yield
         return
-    connection.begin()
-    try:
-        yield
-        connection.commit()
-    except BaseException:
-        with suppress(duckdb.Error):  # A failed commit has rolled back already.
-            connection.rollback()
-        raise
+    with without_duckdbs_bar(connection):
+        connection.begin()
+        try:
+            yield
+            connection.commit()
+        except BaseException:
+            with suppress(duckdb.Error):  # A failed commit has rolled back already.
+                connection.rollback()
+            raise
 
 
 @contextmanager
@@ -43,8 +44,7 @@ def without_duckdbs_bar(connection: duckdb.DuckDBPyConnection) -> Iterator[None]
         yield
     finally:
         if shown:
-            with suppress(duckdb.TransactionException):  # The caller's has failed, and runs nothing more.
-                connection.execute(render("core/set_progress_bar", shown=True))
+            connection.execute(render("core/set_progress_bar", shown=True))
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def open_workspace(
     options: dict[str, Any] | None = None,
     client: Any = None,
 ) -> Iterator[Workspace]:
-    with graceful_interrupts(), without_duckdbs_bar(connection), transaction(connection):
+    with graceful_interrupts(), transaction(connection):
         work = Workspace(connection, folder, options, client)
         try:
             yield work

@@ -47,7 +47,8 @@ def together(task, count=4):
 @every_miner
 def test_a_run_is_part_of_the_callers_transaction(shared_db, miner):
     with shared_db.connection.cursor() as cursor:
-        db, before = sqlmine.connect(cursor), catalogue(shared_db)
+        db = sqlmine.connect(cursor)
+        before = catalogue(db)
         cursor.begin()
         run = mine(db, miner, **CASES[miner](db, "uncommitted"))
         assert run.n_patterns and run.name in runs_with_rows(db) - runs_with_rows(shared_db)
@@ -100,6 +101,7 @@ def test_a_failure_in_a_kernel_leaves_the_callers_transaction_usable(db, monkeyp
 @pytest.mark.parametrize("stage", ["core/basket_counts", "factors/publish", "core/publish"])
 @pytest.mark.parametrize("in_transaction", [False, True])
 def test_replace_keeps_the_old_run_until_the_new_one_is_whole(db, monkeypatch, stage, in_transaction):
+    db.sql("SET enable_progress_bar = true")
     old = db.mine_factors(CASE.frame(), **CASE.options, run="kept")
     before = rows_of(old), catalogue(db)
     interrupt_at(monkeypatch, stage)
@@ -246,14 +248,6 @@ def test_a_temp_table_is_mined_from_python_and_explained_in_sql(db, hides_a_tabl
 def test_a_call_without_sqlmine_says_what_to_run(file):
     with duckdb.connect(file) as connection, pytest.raises(duckdb.Error, match="sqlmine shell"):
         connection.sql(as_sql("factors", "data"))
-
-
-@pytest.mark.parametrize(
-    "call", ["mine_pattern_pairs('data', target = 'y')", "predict('run', mode = 'prime')"]
-)
-def test_an_option_given_with_an_equals_sign_is_explained(shared_db, call):
-    with pytest.raises(duckdb.Error, match="name := value"):
-        shared_db.sql(f"CALL sqlmine.{call}")
 
 
 def test_a_view_of_a_lost_table_is_explained(db):

@@ -44,21 +44,35 @@ END
 {%- endif %}
 {%- endmacro %}
 
-{# A time with an offset becomes UTC. A bare number of five digits counts days, as in spreadsheets. #}
-{% macro moment(cell, formats) -%}
+{# %Y would also take 24 for the year 24. #}
+{% macro formatted(cell, formats) -%}
+{% if formats %}
+CASE WHEN year(try_strptime({{ cell | sql }}, {{ formats }})) >= 100 THEN try_strptime({{ cell | sql }}, {{ formats }}) END
+{%- else %}
+NULL
+{%- endif %}
+{%- endmacro %}
+
+{# A date or a time with no offset. A bare number of five digits counts days, as in spreadsheets. #}
+{% macro local_time(cell, formats) -%}
 coalesce(
-    {% if formats %}
-    {# %Y would also take 24 for the year 24. #}
-    CASE WHEN year(try_strptime({{ cell | sql }}, {{ formats }})) >= 100
-        THEN make_timestamp(epoch_us(try_strptime({{ cell | sql }}, {{ formats }})))
-    END,
-    {% endif %}
+    {{ formatted(cell, formats.local) | sql }}::TIMESTAMP,
     CASE
         WHEN {{ matches(cell, ISO_TIME) | sql }} THEN TRY_CAST({{ cell | sql }} AS TIMESTAMP)
-        WHEN {{ matches(cell, ISO_TIME ~ ZONE) | sql }} THEN make_timestamp(epoch_us(TRY_CAST({{ cell | sql }} AS TIMESTAMPTZ)))
         WHEN {{ matches(cell, "\\d{5}(\\.\\d+)?") | sql }}
             THEN TIMESTAMP '1899-12-30' + to_seconds(round(86400 * TRY_CAST({{ cell | sql }} AS DOUBLE)))
     END
+)
+{%- endmacro %}
+
+{# A time with an offset. DuckDB's cast needs the seconds, and no space before the offset. #}
+{% macro instant(cell, formats) -%}
+coalesce(
+    {{ formatted(cell, formats.zoned) | sql }}::TIMESTAMPTZ,
+    CASE WHEN {{ matches(cell, ISO_TIME ~ ZONE) | sql }} THEN TRY_CAST(
+        regexp_replace(regexp_replace({{ cell | sql }}, ' ([-+Z])', '\1'), '([T ]\d+:\d\d)([-+Z ])', '\1:00\2')
+        AS TIMESTAMPTZ
+    ) END
 )
 {%- endmacro %}
 
@@ -68,8 +82,10 @@ coalesce(
 {% if is_marked %}CASE WHEN NOT {{ is_declared_missing(cell, markers) | sql }} THEN {% endif %}
 {% if column.kind == "numeric" %}
 {{ number(cell, column) | sql }}
+{% elif column.sql_type == "TIMESTAMPTZ" %}
+coalesce({{ local_time(cell, column.date_formats) | sql }}::TIMESTAMPTZ, {{ instant(cell, column.date_formats) | sql }})
 {% elif column.kind == "date" %}
-{{ moment(cell, column.date_formats) | sql }}::{{ column.sql_type | sql }}
+{{ local_time(cell, column.date_formats) | sql }}::{{ column.sql_type | sql }}
 {% elif column.kind == "boolean" %}
 TRY_CAST({{ cell | sql }} AS BOOLEAN)
 {% elif column.kind == "categorical" %}

@@ -39,6 +39,18 @@ class Shape(NamedTuple):
         return f"{shown(self.first_value)} in row {self.first_row}"
 
 
+class DateFormats(NamedTuple):
+    """Formats for `strptime`, whose result has one type for a whole list."""
+
+    local: list[str]
+    zoned: list[str]
+
+    @classmethod
+    def of(cls, formats: list[str]) -> "DateFormats":
+        zoned = [form for form in formats if "%z" in form.lower()]
+        return cls([form for form in formats if form not in zoned], zoned)
+
+
 @dataclass
 class Column:
     key: str  # Its name in the grid.
@@ -48,7 +60,7 @@ class Column:
     kind: ColumnKind | None = None  # None for a column of lists.
     sql_type: str = "VARCHAR"
     decimal: str = "."
-    date_formats: list[str] = field(default_factory=list)
+    date_formats: DateFormats | None = None
 
     @property
     def present(self) -> set[str]:

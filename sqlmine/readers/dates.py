@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from sqlmine.readers.column import Column
+from sqlmine.readers.column import Column, DateFormats
 from sqlmine.readers.file import File, UnreadableError, shown
 
 TIMES = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
@@ -15,11 +15,13 @@ ORDERS = ((*PLAIN, "%d/%m/%Y", "%d-%m-%Y"), (*PLAIN, "%m/%d/%Y", "%m-%d-%Y"))
 class Trial(NamedTuple):
     """A column as read with one list of formats."""
 
-    formats: list[str]
+    formats: DateFormats
     failures: int
     failed_row: int
     failed_value: str
     has_times: bool
+    has_offsets: bool
+    row_without_offset: int | None
     digest: int  # Equal for readings that give the same dates.
 
 
@@ -35,10 +37,22 @@ def read_dates(file: File, columns: list[Column]) -> None:
     for column in columns:
         trials = [
             Trial(formats, *file.work.fetch("readers/dates", column=column, formats=formats)[0])
-            for formats in candidates(file, column)
+            for formats in map(DateFormats.of, candidates(file, column))
         ]
         best = choose(column, trials)
-        column.date_formats, column.sql_type = best.formats, "TIMESTAMP" if best.has_times else "DATE"
+        column.date_formats, column.sql_type = best.formats, time_type(column, best)
+
+
+def time_type(column: Column, trial: Trial) -> str:
+    if not trial.has_offsets:
+        return "TIMESTAMP" if trial.has_times else "DATE"
+    if trial.row_without_offset and not column.asked:
+        raise UnreadableError(
+            f"the column {column.name!r} holds times with an offset, but row {trial.row_without_offset} "
+            "has none",
+            f"{column.setting('date')} to read such times in the connection's TimeZone",
+        )
+    return "TIMESTAMPTZ"
 
 
 def candidates(file: File, column: Column) -> list[list[str]]:

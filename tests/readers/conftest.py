@@ -21,7 +21,7 @@ def load(db, tmp_path):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         [(_, _, _, notes)] = db.load("loaded", path, replace=True, **options).fetchall()
         table = db.sql("FROM loaded")
-        rows = table.fetchall()
+        rows = [tuple(row.values()) for row in table.to_arrow_table().to_pylist()]  # fetchall needs pytz.
         return SimpleNamespace(
             names=table.columns,
             types=[str(sql_type) for sql_type in table.types],

@@ -1,6 +1,6 @@
 import math
 import random
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -35,7 +35,6 @@ def column(*values, delimiter="\t"):
             "TIMESTAMP",
             [datetime(2024, 1, 2, 10, 30), datetime(2024, 1, 3)],
         ),
-        (["2024-01-02T10:30:00+02:00"], "TIMESTAMP", [datetime(2024, 1, 2, 8, 30)]),
         (["12/31/2024 1:05 PM"], "TIMESTAMP", [datetime(2024, 12, 31, 13, 5)]),
     ],
 )
@@ -124,3 +123,44 @@ def test_numbers_survive_every_way_of_writing_them(load, group, mark):
     numbers = [round(generator.uniform(-1, 1) * 10 ** (n % 10), n % 7) for n in range(500)]
     written = [f"{number:,.{n % 7}f}".translate({44: group, 46: mark}) for n, number in enumerate(numbers)]
     assert load(column(*written, delimiter=";")).last == numbers
+
+
+@pytest.fixture
+def new_york(db):
+    db.connection.execute("SET GLOBAL TimeZone = 'America/New_York'")
+    yield
+    db.connection.execute("RESET GLOBAL TimeZone")
+
+
+@pytest.mark.usefixtures("new_york")
+@pytest.mark.parametrize(
+    ("value", "options"),
+    [
+        ("2024-01-02T10:30:00+02:00", {}),
+        ("2024-01-02 03:30:00-05", {}),
+        ("2024-01-02 10:30:00.000 +0200", {}),
+        ("2024-01-02T10:30+02:00", {}),
+        ("2024-01-02T08:30Z", {}),
+        ("2024-01-02 08:30:00 UTC", {}),
+        ("2024-01-02 08:30 UTC", {}),
+        ("02/01/2024 10:30 +0200", {"date_format": "%d/%m/%Y %H:%M %z"}),
+    ],
+)
+def test_a_time_with_an_offset_is_an_instant(load, value, options):
+    assert load(column(value, "NA"), **options).last == [datetime(2024, 1, 2, 8, 30, tzinfo=UTC), None]
+
+
+@pytest.mark.usefixtures("new_york")
+def test_times_with_and_without_an_offset(load):
+    content = column("2024-01-02 08:30:00Z", "2024-01-02 03:30:00")
+    with pytest.raises(SqlmineError, match="with an offset, but row 3 has none"):
+        load(content)
+    assert load(content, types={"x": "date"}).last == [datetime(2024, 1, 2, 8, 30, tzinfo=UTC)] * 2
+
+
+@pytest.mark.usefixtures("new_york")
+def test_instants_survive_a_copy_to_csv(db, load, tmp_path):
+    times = db.sql("SELECT TIMESTAMPTZ '2024-11-03 00:00:00+00' + to_hours(i) AS x FROM range(12) AS r(i)")
+    times.write_csv(str(tmp_path / "data.csv"))
+    assert load().types == ["TIMESTAMP WITH TIME ZONE"]
+    assert times.except_(db.sql("FROM loaded")).count("*").fetchall() == [(0,)]

@@ -40,7 +40,8 @@ def read_arff(file: File) -> Sql:
     columns = zip(*rows.values(), strict=True) if rows else [()] * len(attributes)
     grid = Grid.of_columns(list(rows), columns)
     names = dict(zip(grid.keys, column_names(each.name for each in attributes), strict=True))
-    return typed_rows(file, grid, names, declared=dict(zip(names, (a.kind for a in attributes), strict=True)))
+    kinds = dict(zip(names, (each.kind for each in attributes), strict=True))
+    return typed_rows(file, grid, names, declared=kinds, typed_numbers=names)
 
 
 def read_attribute(number: int, line: str) -> Attribute:

@@ -56,6 +56,7 @@ class Column:
     key: str  # Its name in the grid.
     name: str
     asked: ColumnKind | None
+    has_typed_numbers: bool
     shapes: dict[str, Shape] = field(default_factory=dict)
     kind: ColumnKind | None = None  # None for a column of lists.
     sql_type: str = "VARCHAR"

@@ -1,7 +1,7 @@
 """Gives each column of a grid its type, from the shapes of all its values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pyarrow as pa
 
@@ -23,13 +23,18 @@ def typed_rows(
     names: dict[str, str],
     *,
     declared: Mapping[str, ColumnKind] | None = None,
+    typed_numbers: Collection[str] = (),
     point_is_decimal: bool = True,
 ) -> Sql:
-    """A subquery of the named columns. `point_is_decimal` settles 1.234 where nothing else does."""
+    """A subquery of the named columns.
+
+    `typed_numbers` has the keys of the columns with floats that the file itself types as numbers.
+    `point_is_decimal` settles 1.234 where no other value shows a decimal mark.
+    """
     if not names:
         raise UnreadableError("it has no columns")
     kinds = {**(declared or {}), **asked_kinds(file, names)}
-    columns = [Column(key, name, kinds.get(key)) for key, name in names.items()]
+    columns = [Column(key, name, kinds.get(key), key in typed_numbers) for key, name in names.items()]
     texts = [column for column in columns if grid.table[column.key].type == pa.string()]
     file.work.register("file_cells", grid.table)
     file.work.names["file_missing"] = ["?"] if file.options.missing is None else file.options.missing
@@ -137,7 +142,9 @@ def evident_marks(column: Column) -> set[str]:
 def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> str:
     """The mark that the column's own values show, or else the one that the other columns show."""
     marks, unclear = evident_marks(column), column.present & {"amount", *EITHER}
-    if point_is_decimal and "point_or_group" in unclear:
+    if "point_or_group" in unclear and (
+        column.has_typed_numbers or (point_is_decimal and "," not in in_file)
+    ):
         marks.add(".")
     if len(marks) == 2:
         points, commas = column.first({"point_or_group", *ONLY_WITH["."]}), column.first(ONLY_WITH[","])

@@ -15,26 +15,31 @@ from sqlmine.readers.grid import Grid, column_names
 NOT_SPACE = re.compile(r"\S")
 
 
+class Float(str):
+    """A JSON number with a fraction or an exponent, as it is written."""
+
+
 def read_json(file: File) -> Sql:
     records = [flattened(record) for record in find_records(file, list(documents(file)))]
     fields = list(dict.fromkeys(field for record in records for field in record))
     if not fields:
         raise UnreadableError("it has no records")
     columns = [[record.get(field) for record in records] for field in fields]
-    lists = {f"c{at}": column for at, column in enumerate(columns) if list in set(map(type, column))}
+    types = {f"c{at}": set(map(type, column)) for at, column in enumerate(columns)}
+    lists = {key: column for key, column in zip(types, columns, strict=True) if list in types[key]}
     texts = ([None] * len(records) if f"c{at}" in lists else column for at, column in enumerate(columns))
     table = Grid.of_columns(range(1, len(records) + 1), texts).table
     names = dict(zip(table.column_names[1:], column_names(fields), strict=True))
     for key, column in lists.items():
         items = pa.array(map(as_items, column), pa.list_(pa.string()), size=len(column))
         table = table.set_column(table.column_names.index(key), key, items)
-    return typed_rows(file, Grid(table), names)
+    return typed_rows(file, Grid(table), names, typed_numbers={key for key in types if Float in types[key]})
 
 
 def documents(file: File) -> Iterator[Any]:
     """Each top-level value. Numbers stay text, to be typed with the rest of their column."""
     text, end, mark = file.text(), 0, file.options.decimal_mark or "."
-    as_written: Any = str if mark == "." else lambda number: number.replace(".", mark)
+    as_written: Any = Float if mark == "." else lambda number: Float(number.replace(".", mark))
     decoder = json.JSONDecoder(parse_float=as_written, parse_int=str, parse_constant=str)
     while start := NOT_SPACE.search(text, end):
         try:

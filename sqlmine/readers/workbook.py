@@ -25,7 +25,8 @@ def read_xlsx(file: File) -> Sql:
         check_computed(formulas, cells)
     mark = file.options.decimal_mark or "."
     rows = [Row(number, [as_text(cell.value, mark) for cell in row]) for number, row in enumerate(cells, 1)]
-    return typed_rows(file, *find_table(file, Grid.of_rows(rows)))
+    floats = {f"c{at}" for row in cells for at, cell in enumerate(row) if isinstance(cell.value, float)}
+    return typed_rows(file, *find_table(file, Grid.of_rows(rows)), typed_numbers=floats)
 
 
 @contextmanager

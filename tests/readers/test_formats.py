@@ -139,3 +139,10 @@ def test_parquet_keeps_its_types_and_values(load, tmp_path):
     pq.write_table(pa.table({"x": pa.array([1], pa.int8()), "t": [" 1 "]}), tmp_path / "year=2024/a.parquet")
     table = load(name="year=2024/a.parquet")
     assert (table.types, table.rows) == (["TINYINT", "VARCHAR"], [(1, " 1 ")])
+
+
+@pytest.mark.parametrize(("written", "expected"), [(1.234, 1.234), ("1.234", 1234)])
+def test_decimal_commas_in_text_settle_only_text(load, tmp_path, written, expected):
+    save_workbook(tmp_path / "a.xlsx", Data=[["price", "x"], ["12,5", written]])
+    assert load(name="a.xlsx").last == [expected]
+    assert load(json.dumps([{"price": "12,5", "x": written}]), "a.json").last == [expected]

@@ -82,9 +82,16 @@ def test_an_unclear_column_needs_an_option(load, values, message, options, expec
     assert load(content, **options).last == (expected or values)
 
 
-def test_other_columns_show_the_decimal_mark(load):
-    assert load("a;b\n0,5;1.234\n2;17\n").last == [1234, 17]
-    assert load("a;b\n0.5;1.234\n2;17\n").last == [1.234, 17]
+@pytest.mark.parametrize("delimiter", ";\t|,")
+def test_other_values_show_the_decimal_mark(load, delimiter):
+    def last(content):
+        return load(content.replace(";", delimiter)).last
+
+    assert last('a;b\n"0,5";1.234\n2;17\n') == [1234, 17]
+    assert last("a;b\n0.5;1.234\n2;17\n") == [1.234, 17]
+    assert last('a;b\n1;1.234\n2;"0,5"\n') == [1234, 0.5]
+    with pytest.raises(SqlmineError, match="may have decimals or thousands"):
+        last('a;b;c\n"0,5";0.5;1.234\n')
 
 
 def test_the_wrong_decimal_mark_is_refused(load):

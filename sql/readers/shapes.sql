@@ -14,7 +14,9 @@ WITH shaped AS (
         WHEN {{ has("-?(0|[1-9]\\d{0,14})(\\.00?)?") | sql }} THEN 'integer'
         WHEN {{ has("[-+]?" ~ LEAD ~ "\\.\\d{3}") | sql }} THEN 'point_or_group'
         WHEN {{ is_number("value") | sql }} THEN CASE
+            WHEN {{ has("[-+]?\\d{16,}\\.0*") | sql }} THEN 'huge_point_zero'
             WHEN contains(value, '.') THEN 'point'
+            WHEN {{ has("\\d+E\\d+|\\d\\d+e\\d+|\\de\\d{3,}") | sql }} THEN 'code_or_power'  -- 12E3
             WHEN NOT {{ has("[-+]?\\d+") | sql }} THEN 'any_mark'  -- 1e5, inf
             WHEN TRY_CAST(value AS BIGINT) IS NULL THEN 'huge_integer'
             WHEN {{ has("\\+\\d{8,}") | sql }} THEN 'code'  -- A telephone number.
@@ -29,6 +31,8 @@ WITH shaped AS (
         END
         WHEN {{ has("0\\d+(\\.\\d+)?") | sql }} THEN 'code'
         WHEN {{ has(SIGN ~ "\\d{1,15},00?") | sql }} THEN 'comma_zero'
+        WHEN {{ has(SIGN ~ "\\d{16,},0+") | sql }} THEN 'huge_comma_zero'
+        WHEN {{ has(SIGN ~ LEAD ~ "([.,]\\d{3}){6,}") | sql }} THEN 'word'  -- May be past 64 bits.
         WHEN {{ has(SIGN ~ LEAD ~ ",\\d{3}") | sql }} THEN 'comma_or_group'
         WHEN {{ has(SIGN ~ "(\\d*|" ~ LEAD ~ "((\\.|" ~ SPACE ~ ")\\d{3})+),\\d+" ~ EXPONENT) | sql }} THEN 'comma'
         WHEN {{ has(SIGN ~ LEAD ~ "((,\\d\\d)*(,\\d{3})+)") | sql }} THEN 'comma_groups'

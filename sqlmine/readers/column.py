@@ -9,13 +9,18 @@ from sqlmine.readers.file import ColumnKind, shown
 MISSING = {"empty", "declared_missing", "usually_missing"}
 DATES = {"iso_date", "written_date"}
 # The numbers that can have only one decimal mark, and those such as 1.234, whose mark may group thousands.
-ONLY_WITH = {".": {"point", "dressed_point", "comma_groups"}, ",": {"comma", "comma_zero", "point_groups"}}
+ONLY_WITH = {
+    ".": {"point", "dressed_point", "comma_groups", "huge_point_zero"},
+    ",": {"comma", "comma_zero", "point_groups", "huge_comma_zero"},
+}
 EITHER = {"point_or_group", "comma_or_group"}
+HUGE = {"huge_integer", "huge_point_zero", "huge_comma_zero"}
 NUMBERS = {
     "integer",
     "dressed_integer",
     "huge_integer",
     "any_mark",
+    "code_or_power",
     *EITHER,
     *ONLY_WITH["."],
     *ONLY_WITH[","],

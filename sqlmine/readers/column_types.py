@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from sqlmine.core.statements import Sql
 from sqlmine.errors import suggestion
-from sqlmine.readers.column import DATES, EITHER, NUMBERS, ONLY_WITH, WHOLE_WITH, Column, Shape
+from sqlmine.readers.column import DATES, EITHER, HUGE, NUMBERS, ONLY_WITH, WHOLE_WITH, Column, Shape
 from sqlmine.readers.dates import check_date_format, read_dates
 from sqlmine.readers.file import ColumnKind, File, UnreadableError, counted, listed, shown
 from sqlmine.readers.grid import Grid
@@ -75,8 +75,7 @@ def natural_kind(file: File, column: Column) -> ColumnKind:
         return "categorical"
     if all(column.shapes[name].fit_date_format == column.shapes[name].cells for name in present):
         return "date"
-    # A number would lose a code's leading zeros, and a double would merge long identifiers.
-    if codes := present & ({"code", "huge_integer"} if present <= {"huge_integer", "integer"} else {"code"}):
+    if codes := code_shapes(column):
         if column.cells({"code", *NUMBERS}) > column.cells({"word"}):
             file.note(f"kept {column.name!r} as text, as {column.first(codes)} looks like a code")
         return "categorical"
@@ -95,6 +94,13 @@ def natural_kind(file: File, column: Column) -> ColumnKind:
         if column.cells(shapes) > column.cells(present - shapes):
             report_strays(file, column, kind)
     return "categorical"
+
+
+def code_shapes(column: Column) -> set[str]:
+    """As numbers, 007 would lose its zeros, and long identifiers would merge, as would 12E3 and 120E2."""
+    codes = HUGE if column.has_typed_numbers else {*HUGE, "code_or_power"}
+    has_only_whole = column.present <= {*codes, "integer", "comma_zero"}
+    return column.present & {"code", *(codes if has_only_whole else ())}
 
 
 def is_day_count(column: Column) -> bool:

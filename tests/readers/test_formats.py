@@ -146,3 +146,7 @@ def test_decimal_commas_in_text_settle_only_text(load, tmp_path, written, expect
     save_workbook(tmp_path / "a.xlsx", Data=[["price", "x"], ["12,5", written]])
     assert load(name="a.xlsx").last == [expected]
     assert load(json.dumps([{"price": "12,5", "x": written}]), "a.json").last == [expected]
+
+
+def test_json_says_whether_12e3_is_a_number(load):
+    assert load('[{"x": 12E3, "sku": "12E3"}]', "a.json").rows == [(12000, "12E3")]

@@ -23,6 +23,11 @@ def column(*values, delimiter="\t"):
         (["a", "", "b"], "VARCHAR", ["a", None, "b"]),
         (["9007199254740993", "1"], "BIGINT", [2**53 + 1, 1]),
         (["12345678901234567890123", "1"], "VARCHAR", ["12345678901234567890123", "1"]),
+        (["1e3", "2e6", "5"], "DOUBLE", [1000, 2e6, 5]),
+        (["12E3", "1.5"], "DOUBLE", [12000, 1.5]),
+        (["12E3", "1E-3"], "DOUBLE", [12000, 0.001]),
+        (["10000000000000000.0", "0.5"], "DOUBLE", [1e16, 0.5]),
+        (["10000000000000000,0", "0,5"], "DOUBLE", [1e16, 0.5]),
         (["2", "3", "4", "5more"], "VARCHAR", ["2", "3", "4", "5more"]),
         (["1,234,567", "1,234", "5"], "BIGINT", [1234567, 1234, 5]),
         (["1,5", "1,234", "12.0", "-1,5e-2", "inf"], "DOUBLE", [1.5, 1.234, 12, -0.015, math.inf]),
@@ -171,3 +176,19 @@ def test_instants_survive_a_copy_to_csv(db, load, tmp_path):
     times.write_csv(str(tmp_path / "data.csv"))
     assert load().types == ["TIMESTAMP WITH TIME ZONE"]
     assert times.except_(db.sql("FROM loaded")).count("*").fetchall() == [(0,)]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ["12345678901234567.0", "12345678901234568.0", "5.0"],
+        ["12345678901234567,00", "12345678901234568,00", "5,00"],
+        ["12,345,678,901,234,567,890", "12,345,678,901,234,567,891"],
+        ["12E3", "120E2", "1234"],
+        ["1E2", "100"],
+        ["12e3", "120e2"],
+        ["1e400", "2e400"],
+    ],
+)
+def test_codes_that_would_merge_as_numbers_stay_text(load, codes):
+    assert load(column(*codes)).last == codes

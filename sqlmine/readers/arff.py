@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlmine.core.statements import Sql
 from sqlmine.readers.column_types import typed_rows
 from sqlmine.readers.file import ColumnKind, File, UnreadableError, counted, shown
-from sqlmine.readers.grid import Grid, column_names
+from sqlmine.readers.grid import Grid
+from sqlmine.readers.layout import distinct_names
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 TOKEN = re.compile(rf"{QUOTED}|%.*|[^\s,{{}}%]+")
@@ -39,7 +40,7 @@ def read_arff(file: File) -> Sql:
     rows = {number: read_row(number, line, attributes) for number, line in lines if line[:1] not in "%"}
     columns = zip(*rows.values(), strict=True) if rows else [()] * len(attributes)
     grid = Grid.of_columns(list(rows), columns)
-    names = dict(zip(grid.keys, column_names(each.name for each in attributes), strict=True))
+    names = distinct_names(file, dict(zip(grid.keys, (each.name for each in attributes), strict=True)))
     kinds = dict(zip(names, (each.kind for each in attributes), strict=True))
     return typed_rows(file, grid, names, declared=kinds, typed_numbers=names)
 

@@ -148,10 +148,15 @@ def name_columns(file: File, grid: Grid, header: Row) -> dict[str, str]:
         for key, name in zip(grid.keys, header.cells, strict=True)
         if name or pc.any(pc.not_equal(grid.table[key], "")).as_py()
     }
+    if header.number:
+        return distinct_names(file, written)
+    file.note("read every row as data, and numbered the columns")
+    return dict(zip(written, column_names(written.values()), strict=True))
+
+
+def distinct_names(file: File, written: dict[str, str]) -> dict[str, str]:
     names = dict(zip(written, column_names(written.values()), strict=True))
-    if not header.number:
-        file.note("read every row as data, and numbered the columns")
-    elif made_up := [name for key, name in names.items() if len(name) > len(written[key])]:
+    if made_up := [name for key, name in names.items() if len(name) > len(written[key])]:
         file.note(f"put {listed(made_up)} for names that are blank or repeated")
     return names
 

@@ -10,7 +10,8 @@ import pyarrow as pa
 from sqlmine.core.statements import Sql
 from sqlmine.readers.column_types import typed_rows
 from sqlmine.readers.file import File, UnreadableError, shown
-from sqlmine.readers.grid import Grid, column_names
+from sqlmine.readers.grid import Grid
+from sqlmine.readers.layout import distinct_names
 
 NOT_SPACE = re.compile(r"\S")
 
@@ -29,7 +30,7 @@ def read_json(file: File) -> Sql:
     lists = {key: column for key, column in zip(types, columns, strict=True) if list in types[key]}
     texts = ([None] * len(records) if f"c{at}" in lists else column for at, column in enumerate(columns))
     table = Grid.of_columns(range(1, len(records) + 1), texts).table
-    names = dict(zip(table.column_names[1:], column_names(fields), strict=True))
+    names = distinct_names(file, dict(zip(types, map(".".join, fields), strict=True)))
     for key, column in lists.items():
         items = pa.array(map(as_items, column), pa.list_(pa.string()), size=len(column))
         table = table.set_column(table.column_names.index(key), key, items)
@@ -40,7 +41,9 @@ def documents(file: File) -> Iterator[Any]:
     """Each top-level value. Numbers stay text, to be typed with the rest of their column."""
     text, end, mark = file.text(), 0, file.options.decimal_mark or "."
     as_written: Any = Float if mark == "." else lambda number: Float(number.replace(".", mark))
-    decoder = json.JSONDecoder(parse_float=as_written, parse_int=str, parse_constant=str)
+    decoder = json.JSONDecoder(
+        parse_float=as_written, parse_int=str, parse_constant=str, object_pairs_hook=as_object
+    )
     while start := NOT_SPACE.search(text, end):
         try:
             document, end = decoder.raw_decode(text, start.start())
@@ -50,6 +53,13 @@ def documents(file: File) -> Iterator[Any]:
                 f"({failure.msg})"
             ) from None
         yield document
+
+
+def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs) and (lost := [key for key, value in pairs if value != found[key]]):
+        raise UnreadableError(f"an object has the key {shown(lost[0])} twice, with different values")
+    return found
 
 
 def find_records(file: File, values: list[Any]) -> list[dict[str, Any]]:
@@ -78,14 +88,14 @@ def unwrapped(file: File, wrapper: dict[str, Any]) -> list[Any]:
     return [wrapper]
 
 
-def flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """A nested object's keys become columns such as `address.city`."""
+def flattened(record: dict[str, Any], path: tuple[str, ...] = ()) -> dict[tuple[str, ...], Any]:
+    """Each value by the keys that lead to it. Joined, they might equal a key with a dot in it."""
     flat = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            flat.update(flattened(value, f"{prefix}{key}."))
+            flat.update(flattened(value, (*path, key)))
         else:
-            flat[prefix + key] = json.dumps(value) if isinstance(value, bool) else value
+            flat[*path, key] = json.dumps(value) if isinstance(value, bool) else value
     return flat
 
 

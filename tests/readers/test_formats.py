@@ -37,6 +37,7 @@ def test_json(load, name, content):
         ('{"a": {"0": 1}, "b": {"0": 2}}', "one object of columns"),
         ('{"columns": ["a"], "data": [[1]], "n": 1}', "one object of columns"),
         ("[]", "no records"),
+        ('[{"a": 1, "a": 2}]', "the key 'a' twice"),
     ],
 )
 def test_json_that_is_no_table(load, content, message):
@@ -150,3 +151,9 @@ def test_decimal_commas_in_text_settle_only_text(load, tmp_path, written, expect
 
 def test_json_says_whether_12e3_is_a_number(load):
     assert load('[{"x": 12E3, "sku": "12E3"}]', "a.json").rows == [(12000, "12E3")]
+
+
+def test_a_dotted_key_and_a_nested_one_are_two_columns(load):
+    table = load('[{"a.b": 1, "a": {"b": 2}}]', "a.json")
+    assert (table.names, table.rows) == (["a.b", "a.b_2"], [(1, 2)])
+    assert "'a.b_2'" in table.notes

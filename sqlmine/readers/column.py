@@ -56,12 +56,20 @@ class DateFormats(NamedTuple):
         return cls([form for form in formats if form not in zoned], zoned)
 
 
+class Declared(NamedTuple):
+    """A column's type as its file states it."""
+
+    kind: ColumnKind
+    date_format: str | None = None
+
+
 @dataclass
 class Column:
     key: str  # Its name in the grid.
     name: str
     asked: ColumnKind | None
     has_typed_numbers: bool
+    declared: Declared | None
     shapes: dict[str, Shape] = field(default_factory=dict)
     kind: ColumnKind | None = None  # None for a column of lists.
     sql_type: str = "VARCHAR"

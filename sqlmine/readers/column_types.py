@@ -7,7 +7,17 @@ import pyarrow as pa
 
 from sqlmine.core.statements import Sql
 from sqlmine.errors import suggestion
-from sqlmine.readers.column import DATES, EITHER, HUGE, NUMBERS, ONLY_WITH, WHOLE_WITH, Column, Shape
+from sqlmine.readers.column import (
+    DATES,
+    EITHER,
+    HUGE,
+    NUMBERS,
+    ONLY_WITH,
+    WHOLE_WITH,
+    Column,
+    Declared,
+    Shape,
+)
 from sqlmine.readers.dates import check_date_format, read_dates
 from sqlmine.readers.file import ColumnKind, File, UnreadableError, counted, listed, shown
 from sqlmine.readers.grid import Grid
@@ -22,7 +32,7 @@ def typed_rows(
     grid: Grid,
     names: dict[str, str],
     *,
-    declared: Mapping[str, ColumnKind] | None = None,
+    declared: Mapping[str, Declared] | None = None,
     typed_numbers: Collection[str] = (),
     point_is_decimal: bool = True,
 ) -> Sql:
@@ -33,8 +43,12 @@ def typed_rows(
     """
     if not names:
         raise UnreadableError("it has no columns")
-    kinds = {**(declared or {}), **asked_kinds(file, names)}
-    columns = [Column(key, name, kinds.get(key), key in typed_numbers) for key, name in names.items()]
+    asked, declared = asked_kinds(file, names), declared or {}
+    kinds = {key: each.kind for key, each in declared.items()} | asked
+    columns = [
+        Column(key, name, kinds.get(key), key in typed_numbers, declared.get(key))
+        for key, name in names.items()
+    ]
     texts = [column for column in columns if grid.table[column.key].type == pa.string()]
     file.work.register("file_cells", grid.table)
     file.work.names["file_missing"] = ["?"] if file.options.missing is None else file.options.missing
@@ -48,7 +62,7 @@ def typed_rows(
     read_numbers(file, [column for column in texts if column.kind == "numeric"], point_is_decimal)
     read_dates(file, [column for column in texts if column.kind == "date"])
     note_missing(file, texts)
-    note_unread(file, [column for column in texts if column.asked not in (None, "categorical")])
+    note_unread(file, [column for column in texts if column.asked not in (None, "categorical")], asked)
     return file.work.define("readers/typed", into="file_rows", columns=columns)
 
 
@@ -170,10 +184,17 @@ def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> s
     )
 
 
-def note_unread(file: File, columns: list[Column]) -> None:
-    """Say which values do not fit the type that their column was given."""
+def note_unread(file: File, columns: list[Column], asked: Collection[str]) -> None:
+    """Say which values do not fit the type that the user asked for. Stop if the file alone declared it."""
     for index, count, row, value in file.work.fetch("readers/unread", columns=columns) if columns else []:
-        values = f"{counted(count, 'value')} of {columns[index].name!r}"
+        column = columns[index]
+        if column.declared and column.key not in asked:
+            raise UnreadableError(
+                f"the column {column.name!r} holds {shown(value)} in row {row}, which does not fit its "
+                "declared type",
+                f"{column.setting(column.declared.kind)} to read such values as missing",
+            )
+        values = f"{counted(count, 'value')} of {column.name!r}"
         file.note(f"read {values} as missing, such as {shown(value)} in row {row}")
 
 

@@ -59,6 +59,8 @@ def candidates(file: File, column: Column) -> list[list[str]]:
     if file.options.date_format:
         given = file.options.date_format
         return [given + [date + time for date in given if ":" not in date for time in TIMES[1:]]]
+    if column.declared and column.declared.date_format:
+        return [[column.declared.date_format]]
     if "written_date" not in column.shapes:
         return [[]]
     # Each format that fails costs time, so those with as many marks as the first value are tried first.

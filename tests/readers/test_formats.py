@@ -1,6 +1,6 @@
 import gzip
 import json
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import openpyxl
 import pyarrow as pa
@@ -74,6 +74,42 @@ def test_arff(load):
     ]
     with pytest.raises(SqlmineError, match="line 13 has 2 values for 4 attributes"):
         load(ARFF + "1,sunny\n", "a.arff")
+
+
+def dated_arff(pattern, *values):
+    return f'@relation r\n@attribute d date "{pattern}"\n@data\n' + "".join(f'"{each}"\n' for each in values)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "expected"),
+    [
+        ("dd/MM/yyyy", "01/02/2020", date(2020, 2, 1)),
+        ("MM/dd/yy", "01/02/20", date(2020, 1, 2)),
+        ("yyyyMMdd", "20200102", date(2020, 1, 2)),
+        ("yyyy-dd-MM", "2020-01-02", date(2020, 2, 1)),
+        ("yyyy-MM", "2020-03", date(2020, 3, 1)),
+        ("EEE, d MMM yyyy h:mm a", "Thu, 2 Jan 2020 3:04 PM", datetime(2020, 1, 2, 15, 4)),
+        ("yyyy-MM-dd'T'HH:mm:ss.SSS", "2020-01-02T03:04:05.006", datetime(2020, 1, 2, 3, 4, 5, 6000)),
+        ("dd.MM.yyyy HH:mmZ", "02.01.2020 03:04+0100", datetime(2020, 1, 2, 2, 4, tzinfo=UTC)),
+        ("", "2020-01-02T03:04:05", datetime(2020, 1, 2, 3, 4, 5)),
+    ],
+)
+def test_arff_dates_follow_their_declared_format(load, pattern, value, expected):
+    assert load(dated_arff(pattern, value), "a.arff").last == [expected]
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options", "expected"),
+    [
+        (dated_arff("G yyyy", "AD 2020"), "has 'G'", {"date_format": "AD %Y"}, [date(2020, 1, 1)]),
+        (dated_arff("yyyy", "2020", "x"), "'x' in row 5", {"types": {"d": "date"}}, [date(2020, 1, 1), None]),
+        ("@attribute x real\n@data\n1\nx\n", "declared type", {"types": {"x": "numeric"}}, [1, None]),
+    ],
+)
+def test_arff_stops_where_a_declaration_cannot_be_followed(load, content, message, options, expected):
+    with pytest.raises(SqlmineError, match=message):
+        load(content, "a.arff")
+    assert load(content, "a.arff", **options).last == expected
 
 
 def test_fimi(load):

@@ -3,6 +3,7 @@
 import codecs
 import glob
 import gzip
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -80,8 +81,9 @@ class File:
 
     def text(self) -> str:
         """The whole text, with every line end as \\n."""
-        self.work.require_memory(BYTES_PER_CHARACTER * self.path.stat().st_size, "Convert it to Parquet")
         opener: Any = gzip.open if self.is_gzipped else open
+        with opener(self.path, "rb") as stream:
+            self.require_memory(stream.seek(0, os.SEEK_END))  # The size in gzip's trailer wraps at 4 GB.
         try:
             with opener(self.path, "rt", encoding=self.options.encoding) as stream:
                 return str(stream.read()).removeprefix("\ufeff")
@@ -90,6 +92,9 @@ class File:
                 f"it is not {self.options.encoding.upper()} text",
                 "encoding to the file's own, such as 'cp1252' or 'utf-16'",
             ) from None
+
+    def require_memory(self, unpacked_size: int) -> None:
+        self.work.require_memory(BYTES_PER_CHARACTER * unpacked_size, f"Convert {self.path.name} to Parquet")
 
     def try_out(self, stage: str, **values: Any) -> None:
         """Run a stage on a cursor of its own, where a failure does not end the caller's transaction."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from sqlmine.core.statements import Sql
 from sqlmine.errors import suggestion
@@ -38,6 +38,10 @@ def open_sheets(file: File, computed: bool) -> Iterator[dict[str, Any]]:
     with file.path.open("rb") as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles and other parts that go unread.
         try:
+            with ZipFile(stream) as archive:
+                file.require_memory(
+                    sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
+                )
             sheets = openpyxl.load_workbook(stream, read_only=True, data_only=computed).worksheets
             for sheet in sheets:
                 sheet.reset_dimensions()  # Some programs state too small a range.

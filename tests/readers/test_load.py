@@ -1,4 +1,7 @@
+import gzip
+
 import duckdb
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -99,3 +102,17 @@ def test_a_run_on_a_file_has_its_notes_and_reads_new_files_alike(db, tmp_path):
     assert "from 'Grades' (old.csv)" in str(db.sql("FROM sqlmine.notes").fetchall())
     predicted = db.predict("grades", str(tmp_path / "new.csv")).order("entity").select("prediction")
     assert predicted.fetchall() == [("a",), ("b",)]
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.xlsx"])
+def test_the_memory_guard_counts_unpacked_bytes(tmp_path, name):
+    rows = [["x"], *([f"{row}{'x' * 30_000}"] for row in range(300))]
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress("\n".join(cell for [cell] in rows).encode()))
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    with sqlmine.connect() as db:
+        db.connection.execute("SET memory_limit = '40MB'")
+        with pytest.raises(SqlmineError, match=f"memory_limit .* Convert {name} to Parquet"):
+            db.load("t", tmp_path / name)

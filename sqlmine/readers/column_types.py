@@ -22,7 +22,6 @@ from sqlmine.readers.dates import check_date_format, read_dates
 from sqlmine.readers.file import ColumnKind, File, UnreadableError, counted, listed, shown
 from sqlmine.readers.grid import Grid
 
-FEW_VALUES = 12  # So few numbers beside words, as in 2, 3, 4 and 5more, are categories.
 SHAPES_OF: dict[ColumnKind, set[str]] = {"numeric": NUMBERS, "date": DATES, "boolean": {"truth"}}
 PLURALS = {"numeric": "numbers", "date": "dates", "boolean": "truth values"}
 
@@ -51,7 +50,7 @@ def typed_rows(
     ]
     texts = [column for column in columns if grid.table[column.key].type == pa.string()]
     file.work.register("file_cells", grid.table)
-    file.work.names["file_missing"] = ["?"] if file.options.missing is None else file.options.missing
+    file.work.names["file_missing"] = file.missing
     if texts:
         find_shapes(file, texts)
     for column in texts:
@@ -124,6 +123,8 @@ def is_day_count(column: Column) -> bool:
 
 def report_strays(file: File, column: Column, kind: ColumnKind) -> None:
     """Stop at a few words among measurements. Words among few values, or many words, are labels."""
+    from sqlmine.core.columns import FEW_VALUES  # That module imports the readers.
+
     own, strays = SHAPES_OF[kind], column.present - SHAPES_OF[kind]
     has_fractions = column.cells(own - {"integer", "truth"}) > 0
     is_measure = has_fractions or column.different(own) > FEW_VALUES

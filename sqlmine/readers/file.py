@@ -79,6 +79,10 @@ class File:
         """The glob that matches this file alone, as DuckDB takes every path for one."""
         return glob.escape(str(self.path.absolute()))
 
+    @property
+    def missing(self) -> list[str]:
+        return ["?"] if self.options.missing is None else self.options.missing
+
     def text(self) -> str:
         """The whole text, with every line end as \\n."""
         opener: Any = gzip.open if self.is_gzipped else open

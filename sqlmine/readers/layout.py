@@ -62,13 +62,13 @@ def drop_titles(file: File, grid: Grid) -> Grid:
     """Leave out what stands above the table, if a row of names clearly follows it."""
     head = grid.rows(0, HEAD_ROWS)
     width = max(len(row.filled) for row in head)
-    titles = preamble(head, width) or list(takewhile(lambda row: is_title(row, width), head))
+    titles = preamble(file, head, width) or list(takewhile(lambda row: is_title(row, width), head))
     if not titles or len(titles) == len(head):
         return grid
     first, *rest = head[len(titles) :]
     # Above words alone, a short row may as well be a small basket.
     stand_apart = first.number > titles[-1].number + 1 or all(len(row.filled) == 1 for row in titles)
-    if not (names_values(first, rest) or (stand_apart and is_header(first, rest))):
+    if not (names_values(file, first, rest) or (stand_apart and is_header(file, first, rest))):
         raise UnreadableError(
             f"row {titles[0].number} ({shown(titles[0].filled[0])}) has fewer cells than the rows below it",
             f"skip := {first.number - 1} if the table starts in row {first.number}, or else skip := 0, "
@@ -78,13 +78,15 @@ def drop_titles(file: File, grid: Grid) -> Grid:
     return grid.below(titles[-1].number)
 
 
-def preamble(head: list[Row], width: int) -> list[Row]:
+def preamble(file: File, head: list[Row], width: int) -> list[Row]:
     """Rows with gaps, such as an export's details, that an empty row parts from a full row of words."""
     above = list(takewhile(lambda row: len(row.filled) < width, head))
     first, *rest = head[len(above) :]
     is_apart = bool(above) and first.number > above[-1].number + 1
     return (
-        above if is_apart and names_values(first, rest) and not any(map(VALUE.fullmatch, first.cells)) else []
+        above
+        if is_apart and names_values(file, first, rest) and not any(map(VALUE.fullmatch, first.cells))
+        else []
     )
 
 
@@ -99,8 +101,8 @@ def has_header(file: File, head: list[Row]) -> bool:
     if file.options.header is not None:
         return file.options.header
     if file.extension == ".data":
-        return names_values(first, rest) and not any(map(VALUE.fullmatch, first.cells))
-    if not is_header(first, rest):
+        return names_values(file, first, rest) and not any(map(VALUE.fullmatch, first.cells))
+    if not is_header(file, first, rest):
         raise UnreadableError(
             f"row {first.number} ({shown(', '.join(first.filled))}) may be data or the names of the columns",
             "header := false or header := true",
@@ -110,8 +112,8 @@ def has_header(file: File, head: list[Row]) -> bool:
     return True
 
 
-def is_header(row: Row, rest: list[Row]) -> bool:
-    if names_values(row, rest):
+def is_header(file: File, row: Row, rest: list[Row]) -> bool:
+    if names_values(file, row, rest):
         return True
     recurring = sum(
         any(cell == other.cells[at] for other in rest) for at, cell in enumerate(row.cells) if cell
@@ -119,26 +121,17 @@ def is_header(row: Row, rest: list[Row]) -> bool:
     return not any(map(VALUE.fullmatch, row.cells)) and recurring <= len(row.filled) / 2
 
 
-def names_values(row: Row, rest: list[Row]) -> bool:
+def names_values(file: File, row: Row, rest: list[Row]) -> bool:
     """Whether a word stands above a column of numbers or dates, and any numbers beside it could be names."""
     values = [cell for cell in row.filled if VALUE.fullmatch(cell)]
     if len(set(values)) < len(values) or any(re.fullmatch(r"\?|-?\d*[.,]\d+", cell) for cell in values):
         return False
+    words = []
     for at, cell in enumerate(row.cells):
         below = [bool(VALUE.fullmatch(other.cells[at])) for other in rest if other.cells[at]]
-        is_word = cell not in values and cell.lower() not in (
-            "",
-            "na",
-            "n/a",
-            "nan",
-            "null",
-            "none",
-            "-",
-            ".",
-        )
-        if is_word and sum(below) > 0.9 * len(below):
-            return True
-    return False
+        if cell not in values and sum(below) > 0.9 * len(below):
+            words.append(cell)
+    return bool(words and file.work.fetch("readers/first_word", cells=words, markers=file.missing))
 
 
 def name_columns(file: File, grid: Grid, header: Row) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from sqlmine.core.statements import Sql
-from sqlmine.errors import suggestion
+from sqlmine.errors import import_extra, suggestion
 from sqlmine.readers.column_types import typed_rows
 from sqlmine.readers.file import File, UnreadableError, listed
 from sqlmine.readers.grid import Grid, Row
@@ -31,10 +31,7 @@ def read_xlsx(file: File) -> Sql:
 
 @contextmanager
 def open_sheets(file: File, computed: bool) -> Iterator[dict[str, Any]]:
-    try:
-        import openpyxl
-    except ImportError:
-        raise UnreadableError("workbooks need openpyxl: pip install 'sqlmine[xlsx]'") from None
+    openpyxl = import_extra("openpyxl", "xlsx")
     with file.path.open("rb") as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles and other parts that go unread.
         try:

@@ -150,3 +150,11 @@ def test_siren_switches(load):
     assert (table.names, table.rows) == (["ID", "a"], [(7, 0.5), (9, 2.5)])
     assert "'b', which enabled_col turns off" in table.notes
     assert "1 row, which enabled_row turns off" in table.notes
+
+
+@pytest.mark.parametrize("marker", ["NA", "#N/A", "#DIV/0!", "gap"])
+def test_a_missing_value_above_numbers_is_no_name(load, marker):
+    content = f"1,{marker}\n2,5\n3,6\n"
+    assert load(content, "a.data", missing="gap").last == [None, 5, 6]
+    with pytest.raises(SqlmineError, match="header := false"):
+        load(content, missing="gap")

@@ -1,18 +1,27 @@
 """Gives each column of a grid its type, from the shapes of all its values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pyarrow as pa
 
 from sqlmine.core.statements import Sql
 from sqlmine.errors import suggestion
-from sqlmine.readers.column import DATES, EITHER, NUMBERS, ONLY_WITH, WHOLE_WITH, Column, Shape
+from sqlmine.readers.column import (
+    DATES,
+    EITHER,
+    HUGE,
+    NUMBERS,
+    ONLY_WITH,
+    WHOLE_WITH,
+    Column,
+    Declared,
+    Shape,
+)
 from sqlmine.readers.dates import check_date_format, read_dates
 from sqlmine.readers.file import ColumnKind, File, UnreadableError, counted, listed, shown
 from sqlmine.readers.grid import Grid
 
-FEW_VALUES = 12  # So few numbers beside words, as in 2, 3, 4 and 5more, are categories.
 SHAPES_OF: dict[ColumnKind, set[str]] = {"numeric": NUMBERS, "date": DATES, "boolean": {"truth"}}
 PLURALS = {"numeric": "numbers", "date": "dates", "boolean": "truth values"}
 
@@ -22,17 +31,26 @@ def typed_rows(
     grid: Grid,
     names: dict[str, str],
     *,
-    declared: Mapping[str, ColumnKind] | None = None,
+    declared: Mapping[str, Declared] | None = None,
+    typed_numbers: Collection[str] = (),
     point_is_decimal: bool = True,
 ) -> Sql:
-    """A subquery of the named columns. `point_is_decimal` settles 1.234 where nothing else does."""
+    """A subquery of the named columns.
+
+    `typed_numbers` has the keys of the columns with floats that the file itself types as numbers.
+    `point_is_decimal` settles 1.234 where no other value shows a decimal mark.
+    """
     if not names:
         raise UnreadableError("it has no columns")
-    kinds = {**(declared or {}), **asked_kinds(file, names)}
-    columns = [Column(key, name, kinds.get(key)) for key, name in names.items()]
+    asked, declared = asked_kinds(file, names), declared or {}
+    kinds = {key: each.kind for key, each in declared.items()} | asked
+    columns = [
+        Column(key, name, kinds.get(key), key in typed_numbers, declared.get(key))
+        for key, name in names.items()
+    ]
     texts = [column for column in columns if grid.table[column.key].type == pa.string()]
     file.work.register("file_cells", grid.table)
-    file.work.names["file_missing"] = ["?"] if file.options.missing is None else file.options.missing
+    file.work.names["file_missing"] = file.missing
     if texts:
         find_shapes(file, texts)
     for column in texts:
@@ -43,7 +61,7 @@ def typed_rows(
     read_numbers(file, [column for column in texts if column.kind == "numeric"], point_is_decimal)
     read_dates(file, [column for column in texts if column.kind == "date"])
     note_missing(file, texts)
-    note_unread(file, [column for column in texts if column.asked not in (None, "categorical")])
+    note_unread(file, [column for column in texts if column.asked not in (None, "categorical")], asked)
     return file.work.define("readers/typed", into="file_rows", columns=columns)
 
 
@@ -70,8 +88,7 @@ def natural_kind(file: File, column: Column) -> ColumnKind:
         return "categorical"
     if all(column.shapes[name].fit_date_format == column.shapes[name].cells for name in present):
         return "date"
-    # A number would lose a code's leading zeros, and a double would merge long identifiers.
-    if codes := present & ({"code", "huge_integer"} if present <= {"huge_integer", "integer"} else {"code"}):
+    if codes := code_shapes(column):
         if column.cells({"code", *NUMBERS}) > column.cells({"word"}):
             file.note(f"kept {column.name!r} as text, as {column.first(codes)} looks like a code")
         return "categorical"
@@ -92,6 +109,13 @@ def natural_kind(file: File, column: Column) -> ColumnKind:
     return "categorical"
 
 
+def code_shapes(column: Column) -> set[str]:
+    """As numbers, 007 would lose its zeros, and long identifiers would merge, as would 12E3 and 120E2."""
+    codes = HUGE if column.has_typed_numbers else {*HUGE, "code_or_power"}
+    has_only_whole = column.present <= {*codes, "integer", "comma_zero"}
+    return column.present & {"code", *(codes if has_only_whole else ())}
+
+
 def is_day_count(column: Column) -> bool:
     named_so = re.search(r"(?i)(?<![a-z])(date|datum|fecha)", column.name)
     return bool(named_so and re.fullmatch(r"[2-5]\d{4}", column.shapes["integer"].first_value))
@@ -99,6 +123,8 @@ def is_day_count(column: Column) -> bool:
 
 def report_strays(file: File, column: Column, kind: ColumnKind) -> None:
     """Stop at a few words among measurements. Words among few values, or many words, are labels."""
+    from sqlmine.core.columns import FEW_VALUES  # That module imports the readers.
+
     own, strays = SHAPES_OF[kind], column.present - SHAPES_OF[kind]
     has_fractions = column.cells(own - {"integer", "truth"}) > 0
     is_measure = has_fractions or column.different(own) > FEW_VALUES
@@ -137,7 +163,9 @@ def evident_marks(column: Column) -> set[str]:
 def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> str:
     """The mark that the column's own values show, or else the one that the other columns show."""
     marks, unclear = evident_marks(column), column.present & {"amount", *EITHER}
-    if point_is_decimal and "point_or_group" in unclear:
+    if "point_or_group" in unclear and (
+        column.has_typed_numbers or (point_is_decimal and "," not in in_file)
+    ):
         marks.add(".")
     if len(marks) == 2:
         points, commas = column.first({"point_or_group", *ONLY_WITH["."]}), column.first(ONLY_WITH[","])
@@ -157,10 +185,17 @@ def decimal_mark(column: Column, in_file: set[str], point_is_decimal: bool) -> s
     )
 
 
-def note_unread(file: File, columns: list[Column]) -> None:
-    """Say which values do not fit the type that their column was given."""
+def note_unread(file: File, columns: list[Column], asked: Collection[str]) -> None:
+    """Say which values do not fit the type that the user asked for. Stop if the file alone declared it."""
     for index, count, row, value in file.work.fetch("readers/unread", columns=columns) if columns else []:
-        values = f"{counted(count, 'value')} of {columns[index].name!r}"
+        column = columns[index]
+        if column.declared and column.key not in asked:
+            raise UnreadableError(
+                f"the column {column.name!r} holds {shown(value)} in row {row}, which does not fit its "
+                "declared type",
+                f"{column.setting(column.declared.kind)} to read such values as missing",
+            )
+        values = f"{counted(count, 'value')} of {column.name!r}"
         file.note(f"read {values} as missing, such as {shown(value)} in row {row}")
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from sqlmine.core.statements import Sql
-from sqlmine.errors import suggestion
+from sqlmine.errors import import_extra, suggestion
 from sqlmine.readers.column_types import typed_rows
 from sqlmine.readers.file import File, UnreadableError, listed
 from sqlmine.readers.grid import Grid, Row
@@ -25,18 +25,20 @@ def read_xlsx(file: File) -> Sql:
         check_computed(formulas, cells)
     mark = file.options.decimal_mark or "."
     rows = [Row(number, [as_text(cell.value, mark) for cell in row]) for number, row in enumerate(cells, 1)]
-    return typed_rows(file, *find_table(file, Grid.of_rows(rows)))
+    floats = {f"c{at}" for row in cells for at, cell in enumerate(row) if isinstance(cell.value, float)}
+    return typed_rows(file, *find_table(file, Grid.of_rows(rows)), typed_numbers=floats)
 
 
 @contextmanager
 def open_sheets(file: File, computed: bool) -> Iterator[dict[str, Any]]:
-    try:
-        import openpyxl
-    except ImportError:
-        raise UnreadableError("workbooks need openpyxl: pip install 'sqlmine[xlsx]'") from None
+    openpyxl = import_extra("openpyxl", "xlsx")
     with file.path.open("rb") as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles and other parts that go unread.
         try:
+            with ZipFile(stream) as archive:
+                file.require_memory(
+                    sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
+                )
             sheets = openpyxl.load_workbook(stream, read_only=True, data_only=computed).worksheets
             for sheet in sheets:
                 sheet.reset_dimensions()  # Some programs state too small a range.

@@ -1,6 +1,6 @@
 import gzip
 import json
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import openpyxl
 import pyarrow as pa
@@ -37,6 +37,7 @@ def test_json(load, name, content):
         ('{"a": {"0": 1}, "b": {"0": 2}}', "one object of columns"),
         ('{"columns": ["a"], "data": [[1]], "n": 1}', "one object of columns"),
         ("[]", "no records"),
+        ('[{"a": 1, "a": 2}]', "the key 'a' twice"),
     ],
 )
 def test_json_that_is_no_table(load, content, message):
@@ -73,6 +74,42 @@ def test_arff(load):
     ]
     with pytest.raises(SqlmineError, match="line 13 has 2 values for 4 attributes"):
         load(ARFF + "1,sunny\n", "a.arff")
+
+
+def dated_arff(pattern, *values):
+    return f'@relation r\n@attribute d date "{pattern}"\n@data\n' + "".join(f'"{each}"\n' for each in values)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "expected"),
+    [
+        ("dd/MM/yyyy", "01/02/2020", date(2020, 2, 1)),
+        ("MM/dd/yy", "01/02/20", date(2020, 1, 2)),
+        ("yyyyMMdd", "20200102", date(2020, 1, 2)),
+        ("yyyy-dd-MM", "2020-01-02", date(2020, 2, 1)),
+        ("yyyy-MM", "2020-03", date(2020, 3, 1)),
+        ("EEE, d MMM yyyy h:mm a", "Thu, 2 Jan 2020 3:04 PM", datetime(2020, 1, 2, 15, 4)),
+        ("yyyy-MM-dd'T'HH:mm:ss.SSS", "2020-01-02T03:04:05.006", datetime(2020, 1, 2, 3, 4, 5, 6000)),
+        ("dd.MM.yyyy HH:mmZ", "02.01.2020 03:04+0100", datetime(2020, 1, 2, 2, 4, tzinfo=UTC)),
+        ("", "2020-01-02T03:04:05", datetime(2020, 1, 2, 3, 4, 5)),
+    ],
+)
+def test_arff_dates_follow_their_declared_format(load, pattern, value, expected):
+    assert load(dated_arff(pattern, value), "a.arff").last == [expected]
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options", "expected"),
+    [
+        (dated_arff("G yyyy", "AD 2020"), "has 'G'", {"date_format": "AD %Y"}, [date(2020, 1, 1)]),
+        (dated_arff("yyyy", "2020", "x"), "'x' in row 5", {"types": {"d": "date"}}, [date(2020, 1, 1), None]),
+        ("@attribute x real\n@data\n1\nx\n", "declared type", {"types": {"x": "numeric"}}, [1, None]),
+    ],
+)
+def test_arff_stops_where_a_declaration_cannot_be_followed(load, content, message, options, expected):
+    with pytest.raises(SqlmineError, match=message):
+        load(content, "a.arff")
+    assert load(content, "a.arff", **options).last == expected
 
 
 def test_fimi(load):
@@ -139,3 +176,20 @@ def test_parquet_keeps_its_types_and_values(load, tmp_path):
     pq.write_table(pa.table({"x": pa.array([1], pa.int8()), "t": [" 1 "]}), tmp_path / "year=2024/a.parquet")
     table = load(name="year=2024/a.parquet")
     assert (table.types, table.rows) == (["TINYINT", "VARCHAR"], [(1, " 1 ")])
+
+
+@pytest.mark.parametrize(("written", "expected"), [(1.234, 1.234), ("1.234", 1234)])
+def test_decimal_commas_in_text_settle_only_text(load, tmp_path, written, expected):
+    save_workbook(tmp_path / "a.xlsx", Data=[["price", "x"], ["12,5", written]])
+    assert load(name="a.xlsx").last == [expected]
+    assert load(json.dumps([{"price": "12,5", "x": written}]), "a.json").last == [expected]
+
+
+def test_json_says_whether_12e3_is_a_number(load):
+    assert load('[{"x": 12E3, "sku": "12E3"}]', "a.json").rows == [(12000, "12E3")]
+
+
+def test_a_dotted_key_and_a_nested_one_are_two_columns(load):
+    table = load('[{"a.b": 1, "a": {"b": 2}}]', "a.json")
+    assert (table.names, table.rows) == (["a.b", "a.b_2"], [(1, 2)])
+    assert "'a.b_2'" in table.notes

@@ -1,6 +1,6 @@
 import math
 import random
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -23,6 +23,11 @@ def column(*values, delimiter="\t"):
         (["a", "", "b"], "VARCHAR", ["a", None, "b"]),
         (["9007199254740993", "1"], "BIGINT", [2**53 + 1, 1]),
         (["12345678901234567890123", "1"], "VARCHAR", ["12345678901234567890123", "1"]),
+        (["1e3", "2e6", "5"], "DOUBLE", [1000, 2e6, 5]),
+        (["12E3", "1.5"], "DOUBLE", [12000, 1.5]),
+        (["12E3", "1E-3"], "DOUBLE", [12000, 0.001]),
+        (["10000000000000000.0", "0.5"], "DOUBLE", [1e16, 0.5]),
+        (["10000000000000000,0", "0,5"], "DOUBLE", [1e16, 0.5]),
         (["2", "3", "4", "5more"], "VARCHAR", ["2", "3", "4", "5more"]),
         (["1,234,567", "1,234", "5"], "BIGINT", [1234567, 1234, 5]),
         (["1,5", "1,234", "12.0", "-1,5e-2", "inf"], "DOUBLE", [1.5, 1.234, 12, -0.015, math.inf]),
@@ -35,7 +40,6 @@ def column(*values, delimiter="\t"):
             "TIMESTAMP",
             [datetime(2024, 1, 2, 10, 30), datetime(2024, 1, 3)],
         ),
-        (["2024-01-02T10:30:00+02:00"], "TIMESTAMP", [datetime(2024, 1, 2, 8, 30)]),
         (["12/31/2024 1:05 PM"], "TIMESTAMP", [datetime(2024, 12, 31, 13, 5)]),
     ],
 )
@@ -83,9 +87,16 @@ def test_an_unclear_column_needs_an_option(load, values, message, options, expec
     assert load(content, **options).last == (expected or values)
 
 
-def test_other_columns_show_the_decimal_mark(load):
-    assert load("a;b\n0,5;1.234\n2;17\n").last == [1234, 17]
-    assert load("a;b\n0.5;1.234\n2;17\n").last == [1.234, 17]
+@pytest.mark.parametrize("delimiter", ";\t|,")
+def test_other_values_show_the_decimal_mark(load, delimiter):
+    def last(content):
+        return load(content.replace(";", delimiter)).last
+
+    assert last('a;b\n"0,5";1.234\n2;17\n') == [1234, 17]
+    assert last("a;b\n0.5;1.234\n2;17\n") == [1.234, 17]
+    assert last('a;b\n1;1.234\n2;"0,5"\n') == [1234, 0.5]
+    with pytest.raises(SqlmineError, match="may have decimals or thousands"):
+        last('a;b;c\n"0,5";0.5;1.234\n')
 
 
 def test_the_wrong_decimal_mark_is_refused(load):
@@ -124,3 +135,60 @@ def test_numbers_survive_every_way_of_writing_them(load, group, mark):
     numbers = [round(generator.uniform(-1, 1) * 10 ** (n % 10), n % 7) for n in range(500)]
     written = [f"{number:,.{n % 7}f}".translate({44: group, 46: mark}) for n, number in enumerate(numbers)]
     assert load(column(*written, delimiter=";")).last == numbers
+
+
+@pytest.fixture
+def new_york(db):
+    db.connection.execute("SET GLOBAL TimeZone = 'America/New_York'")
+    yield
+    db.connection.execute("RESET GLOBAL TimeZone")
+
+
+@pytest.mark.usefixtures("new_york")
+@pytest.mark.parametrize(
+    ("value", "options"),
+    [
+        ("2024-01-02T10:30:00+02:00", {}),
+        ("2024-01-02 03:30:00-05", {}),
+        ("2024-01-02 10:30:00.000 +0200", {}),
+        ("2024-01-02T10:30+02:00", {}),
+        ("2024-01-02T08:30Z", {}),
+        ("2024-01-02 08:30:00 UTC", {}),
+        ("2024-01-02 08:30 UTC", {}),
+        ("02/01/2024 10:30 +0200", {"date_format": "%d/%m/%Y %H:%M %z"}),
+    ],
+)
+def test_a_time_with_an_offset_is_an_instant(load, value, options):
+    assert load(column(value, "NA"), **options).last == [datetime(2024, 1, 2, 8, 30, tzinfo=UTC), None]
+
+
+@pytest.mark.usefixtures("new_york")
+def test_times_with_and_without_an_offset(load):
+    content = column("2024-01-02 08:30:00Z", "2024-01-02 03:30:00")
+    with pytest.raises(SqlmineError, match="with an offset, but row 3 has none"):
+        load(content)
+    assert load(content, types={"x": "date"}).last == [datetime(2024, 1, 2, 8, 30, tzinfo=UTC)] * 2
+
+
+@pytest.mark.usefixtures("new_york")
+def test_instants_survive_a_copy_to_csv(db, load, tmp_path):
+    times = db.sql("SELECT TIMESTAMPTZ '2024-11-03 00:00:00+00' + to_hours(i) AS x FROM range(12) AS r(i)")
+    times.write_csv(str(tmp_path / "data.csv"))
+    assert load().types == ["TIMESTAMP WITH TIME ZONE"]
+    assert times.except_(db.sql("FROM loaded")).count("*").fetchall() == [(0,)]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ["12345678901234567.0", "12345678901234568.0", "5.0"],
+        ["12345678901234567,00", "12345678901234568,00", "5,00"],
+        ["12,345,678,901,234,567,890", "12,345,678,901,234,567,891"],
+        ["12E3", "120E2", "1234"],
+        ["1E2", "100"],
+        ["12e3", "120e2"],
+        ["1e400", "2e400"],
+    ],
+)
+def test_codes_that_would_merge_as_numbers_stay_text(load, codes):
+    assert load(column(*codes)).last == codes

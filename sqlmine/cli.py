@@ -2,6 +2,8 @@
 
 import argparse
 import csv
+import gc
+import io
 import shutil
 import signal
 import sys
@@ -23,11 +25,15 @@ from sqlmine.version import __version__
 
 SHOWN_ROWS = 40
 WIDE = 100_000
+OBJECTS_PER_COLLECTION = 100_000  # Loading Numba makes many objects that all stay.
 Command = Callable[[argparse.Namespace], int | None]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = parser().parse_args(arguments)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale's encoding may lack the letters of a result.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         return given.command(given) or 0
     except (SqlmineError, duckdb.Error) as failure:

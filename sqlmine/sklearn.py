@@ -73,7 +73,7 @@ def mining(miner: str) -> Callable[[Estimator], Estimator]:
             setattr(estimator, parameter, fields[name].default)
             estimator.__doc__ += f"        {parameter}: {fields[name].description}\n"
         estimator._miner = miner
-        dataclass(estimator, kw_only=True, eq=False, repr=False)  # type: ignore[call-overload]
+        dataclass(kw_only=True, eq=False, repr=False)(estimator)
         return estimator
 
     return declare

@@ -1,6 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its generated pages are current."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ def examples(page):
 def test_examples_run(db, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     load_demo_tables(db)
-    db.sql("COPY tumours TO 'tumours.csv'")
+    shutil.copytree(ROOT / "data", tmp_path / "data")
     names = {"db": db, "sqlmine": sqlmine}
     for language, code in examples(page):
         if language == "python":

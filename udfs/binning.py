@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sqlmine.udfs.arrays import Codes, Floats, Int32s
+from sqlmine.udfs.arrays import Codes, Floats, Int32s, Int64s
 from sqlmine.udfs.jit import kernel
 
 DOUBLE_DIGITS = 16
@@ -13,16 +13,22 @@ DAY_IN_MICROSECONDS = 86_400e6
 def gaps(values: Floats, max_bins: int) -> tuple[Floats, Floats]:
     """The neighbouring values on each side of each cut. Bins are single values, or else evenly filled."""
     distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) <= max_bins:
-        return distinct[:-1], distinct[1:]
-    # A value that fills many bins' worth of rows gets one bin, and the other values share the rest.
-    heaviest = np.sort(counts)[::-1][:max_bins]
-    fair_shares = (len(values) - np.cumsum(heaviest) + heaviest) / np.arange(max_bins, 0, -1)
-    filled = np.cumsum(np.minimum(counts, fair_shares[np.argmax(heaviest <= fair_shares)]))
-    wanted = filled[-1] * np.arange(1, max_bins) / max_bins
-    nearest = np.rint(np.interp(wanted, filled[:-1], np.arange(len(filled) - 1))).astype(np.intp)
-    last_below = np.unique(nearest)
+    last_below = even_cuts(counts, max_bins)
     return distinct[last_below], distinct[last_below + 1]
+
+
+def even_cuts(counts: Int64s, n_bins: int, allowed: Int64s | None = None) -> Int64s:
+    """Cuts that fill at most `n_bins` bins evenly. A cut is the index of the last value below it."""
+    allowed = np.arange(len(counts) - 1) if allowed is None else allowed
+    if len(allowed) < n_bins:
+        return allowed
+    # A value that fills many bins' worth of rows gets one bin, and the other values share the rest.
+    heaviest = np.sort(counts)[::-1][:n_bins]
+    fair_shares = (counts.sum() - np.cumsum(heaviest) + heaviest) / np.arange(n_bins, 0, -1)
+    filled = np.cumsum(np.minimum(counts, fair_shares[np.argmax(heaviest <= fair_shares)]))
+    wanted = filled[-1] * np.arange(1, n_bins) / n_bins
+    nearest = np.rint(np.interp(wanted, filled[allowed], np.arange(len(allowed)))).astype(np.intp)
+    return allowed.take(np.unique(nearest))
 
 
 def shortest_decimals(below: Floats, above: Floats) -> Floats:

@@ -48,11 +48,6 @@ def set_bit(bitmap: Words, position: int) -> None:
 
 
 @lean
-def clear_bit(bitmap: Words, position: int) -> None:
-    bitmap[position >> 6] &= ~(ONE << np.uint64(position & 63))
-
-
-@lean
 def count(bitmap: Words) -> int:
     total = 0
     for word in range(len(bitmap)):
@@ -86,6 +81,28 @@ def copy_into(target: Words, source: Words) -> None:
 def intersect_into(target: Words, left: Words, right: Words) -> None:
     for word in range(len(target)):
         target[word] = left[word] & right[word]
+
+
+@lean
+def unite(target: Words, source: Words) -> None:
+    for word in range(len(target)):
+        target[word] |= source[word]
+
+
+@lean
+def clear(bitmap: Words) -> None:
+    for word in range(len(bitmap)):
+        bitmap[word] = 0
+
+
+@lean
+def overlap(left: Words, right: Words) -> float:
+    """The Jaccard index of two sets."""
+    both = either = 0
+    for word in range(len(left)):
+        both += popcount(left[word] & right[word])
+        either += popcount(left[word] | right[word])
+    return both / max(either, 1)
 
 
 @lean

@@ -57,7 +57,7 @@ class Job:
             self.status, self.stop[0] = status, 1
 
     def interrupt(self) -> None:
-        """Halt, for Ctrl-C. A search that is still being compiled is given up, as that may take a minute."""
+        """Halt, for Ctrl-C. A search that is still being compiled is given up, as compiling is slow."""
         self.halt("interrupted")
         BRAKE.applied |= COMPILER.is_busy
 

@@ -1,4 +1,4 @@
-{% from "core/values.sql" import class_text %}
+{% from "core/values.sql" import as_text, class_text %}
 {% set is_list = parameters.item is not none and population.source.columns[parameters.item].endswith("]") %}
 WITH entries AS (
     FROM sqlmine.code_tables WHERE run = {{ run }}
@@ -24,7 +24,7 @@ FROM lengths, sqlmine.metrics WHERE run = {{ run }} AND metric = 'total_bits'
 {% set item = parameters.item | name %}
 UNION ALL (
     WITH cells AS (
-        SELECT position, held_out, value::VARCHAR AS item, class
+        SELECT position, held_out, {{ as_text("value") | sql }} AS item, class
         FROM (
             SELECT sqlmine_position, sqlmine_held_out, {% if is_list %}unnest({{ item }}){% else %}{{ item }}{% endif %},
                 {% if parameters.target %}min({{ class_text(parameters.target) | sql }}) OVER (PARTITION BY sqlmine_position){% else %}NULL::VARCHAR{% endif %}

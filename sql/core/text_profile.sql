@@ -1,4 +1,4 @@
-{% from "core/values.sql" import text, means_missing, is_number %}
+{% from "core/values.sql" import text, means_missing, is_number, may_be_code %}
 -- For each column read as text: its counts, whether it really holds numbers, and its commonest values.
 WITH counted AS (
     SELECT column_index, value, count(*) FILTER (NOT held_out) AS rows
@@ -24,7 +24,8 @@ SELECT
     count(*) FILTER (is_seen),
     count(*) FILTER (is_seen AND is_number),
     coalesce(sum(rows) FILTER (is_number), 0) > coalesce(sum(rows) FILTER (is_word), 0)
-        AND NOT bool_or(regexp_full_match(value, '0\d+')),
+        AND NOT bool_or(regexp_full_match(value, '0\d+|[-+]?\d{16,}(\.0*)?'))
+        AND (NOT bool_or({{ may_be_code("value") | sql }}) OR bool_or(is_number AND contains(value, '.'))),
     min(value) FILTER (is_word),
     coalesce(list_sort(min_by(value, (-rows, value), {{ max_categories }}) FILTER (is_seen)), [])
 FROM judged

@@ -42,6 +42,11 @@ CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE')
 lower(trim({{ text | sql }})) IN ('', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', '-', '.')
 {%- endmacro %}
 
+{# Whether a number, such as 12E3, may as well be a code. It is one unless its column also has fractions. #}
+{% macro may_be_code(text) -%}
+regexp_full_match({{ text | sql }}, '\d+E\d+|\d\d+e\d+|\de\d{3,}')
+{%- endmacro %}
+
 {# Whether text is a number. A leading zero, as in 007, marks a code. #}
 {% macro is_number(text) -%}
 regexp_full_match({{ text | sql }}, '\s*[-+]?(((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?|(?i:inf(inity)?))\s*')

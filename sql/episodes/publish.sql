@@ -1,3 +1,10 @@
+{% from "core/item_lists.sql" import and_more %}
+{% macro spelled(steps=none) %}
+SELECT pattern, if(bool_or(contains(event, ' ')), string_agg(event, ', ' ORDER BY step), string_agg(event, ' ' ORDER BY step)) AS words
+FROM sqlmine.episode_events
+WHERE run = {{ run }}{% if steps %} AND step <= {{ steps }}{% endif +%}
+GROUP BY pattern
+{% endmacro %}
 INSERT INTO sqlmine.episode_events
 SELECT {{ run }}, pattern, step, item
 FROM (SELECT pattern, generate_subscripts(codes, 1) AS step, unnest(codes) AS item_index FROM {{ ranked }})
@@ -10,40 +17,27 @@ FROM {{ occurrences }} JOIN {{ entities }} USING (position)
 ORDER BY pattern, position, first_place;
 
 INSERT INTO sqlmine.episodes
-WITH spelled AS (
-    SELECT pattern, string_agg(event, ' ' ORDER BY step) AS spaced, string_agg(event, ', ' ORDER BY step) AS listed,
-        bool_or(contains(event, ' ')) AS has_spaces
-    FROM sqlmine.episode_events
-    WHERE run = {{ run }}
-    GROUP BY pattern
-), counted AS (
+WITH counted AS (
     SELECT pattern, count(*) AS usage, count(DISTINCT position) AS support, sum(gaps) AS gaps
     FROM {{ occurrences }}
     GROUP BY pattern
 )
-SELECT {{ run }}, pattern, if(has_spaces, listed, spaced), len(codes), usage, support, gaps, code_bits, saved_bits
-FROM {{ ranked }} JOIN spelled USING (pattern) JOIN counted USING (pattern)
+SELECT {{ run }}, pattern, words, len(codes), usage, support, gaps, code_bits, saved_bits
+FROM {{ ranked }} JOIN ({{ spelled() | sql }}) USING (pattern) JOIN counted USING (pattern)
 ORDER BY pattern;
 
 -- A repeated paragraph is one long episode, so a description has only its opening.
 {% set shown = 12 %}
 INSERT INTO sqlmine.patterns
-WITH openings AS (
-    SELECT pattern, list(event ORDER BY step) AS events, if(bool_or(contains(event, ' ')), ', ', ' ') AS separator
-    FROM sqlmine.episode_events
-    WHERE run = {{ run }} AND step <= {{ shown }}
-    GROUP BY pattern
-)
 SELECT
     run, 'episodes', pattern,
-    list_reduce(events, lambda text, event: text || separator || event)
-        || if(length > {{ shown }}, format(' and {:,} more', length - {{ shown }}), '')
+    words || {{ and_more("length", shown) | sql }}
         || format(': in this order {:,} times', usage)
         {% if options.id %}|| format(' in {:,} of {:,} sequences', support, {{ population.count }}){% endif %}
 
         || if(gaps = 0, ', with nothing between', printf(', with %.2g other events between on average', gaps / usage)),
     support
-FROM sqlmine.episodes JOIN openings USING (pattern)
+FROM sqlmine.episodes JOIN ({{ spelled(shown) | sql }}) USING (pattern)
 WHERE run = {{ run }}
 ORDER BY pattern;
 

@@ -1,4 +1,4 @@
-{% from "core/values.sql" import is_number %}
+{% from "core/values.sql" import is_number, may_be_code %}
 {% from "readers/cells.sql" import ISO_TIME, SPACE, UNIT, ZONE, is_declared_missing, is_usually_missing, matches %}
 {% set SIGN, LEAD, EXPONENT = "[-+−]?", "[1-9]\\d{0,2}", "([eE][-+]?\\d+)?" %}
 {% set MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*" %}
@@ -16,7 +16,7 @@ WITH shaped AS (
         WHEN {{ is_number("value") | sql }} THEN CASE
             WHEN {{ has("[-+]?\\d{16,}\\.0*") | sql }} THEN 'huge_point_zero'
             WHEN contains(value, '.') THEN 'point'
-            WHEN {{ has("\\d+E\\d+|\\d\\d+e\\d+|\\de\\d{3,}") | sql }} THEN 'code_or_power'  -- 12E3
+            WHEN {{ may_be_code("value") | sql }} THEN 'code_or_power'
             WHEN NOT {{ has("[-+]?\\d+") | sql }} THEN 'any_mark'  -- 1e5, inf
             WHEN TRY_CAST(value AS BIGINT) IS NULL THEN 'huge_integer'
             WHEN {{ has("\\+\\d{8,}") | sql }} THEN 'code'  -- A telephone number.

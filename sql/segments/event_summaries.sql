@@ -1,3 +1,4 @@
+{% from "core/item_lists.sql" import and_more %}
 -- The words name the first events of the first groups.
 WITH by_group AS (
     SELECT pattern, event_group, sum(occurrences) AS occurrences, list(event ORDER BY occurrences DESC, item_index)[:3] AS named
@@ -6,7 +7,7 @@ WITH by_group AS (
 ), worded AS (
     SELECT pattern, event_group, by_group.occurrences,
         array_to_string(named, ', ')
-            || if(n_events > len(named), format(' and {:,} more', n_events - len(named)), '')
+            || {{ and_more("n_events", "len(named)" | sql) | sql }}
             || printf(' at %.3g%% of steps', 100 * by_group.occurrences / n_events / (last_step - first_step + 1)) AS words
     FROM {{ groups }} JOIN {{ pieces }} USING (pattern) LEFT JOIN by_group USING (pattern, event_group)
 )

@@ -1,3 +1,4 @@
+{% from "core/values.sql" import as_text %}
 WITH stored AS (
     SELECT *,
         sum(support) OVER in_order - support AS first_position,
@@ -10,7 +11,7 @@ WITH stored AS (
     FROM (
 {% if parameters.event %}
 {% set item, is_list = parameters.event | name, population.source.columns.get(parameters.event, "").endswith("]") %}
-        SELECT DISTINCT position, value::VARCHAR AS value FROM ({% include "core/basket_cells.sql" %}) WHERE value IS NOT NULL
+        SELECT DISTINCT position, {{ as_text("value") | sql }} AS value FROM ({% include "core/basket_cells.sql" %}) WHERE value IS NOT NULL
 {% else %}
 {% set options = parameters %}
         FROM ({% include "segments/numbers.sql" %}) WHERE isfinite(value)

@@ -1,3 +1,4 @@
+{% from "core/item_lists.sql" import and_more %}
 -- The rows of sqlmine.triclusters. Coherence and outcome are each tested at half of max_p_value.
 WITH shapes AS (
     SELECT
@@ -35,7 +36,7 @@ SELECT
     pattern,
     concat(
         format('{:,} observations follow one pattern in {}', n_observations, array_to_string(named, ', ')),
-        CASE WHEN n_variables > len(named) THEN format(' and {} more', n_variables - len(named)) END,
+        {{ and_more("n_variables", "len(named)" | sql) | sql }},
         CASE WHEN n_contexts > last_place - first_place THEN ' throughout ' ELSE format(' at {:,} of the ', n_contexts) END,
         format('contexts {} to {}.', first.member, last.member),
         CASE WHEN outcome_supported THEN

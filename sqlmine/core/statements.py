@@ -71,7 +71,3 @@ TEMPLATES.filters.update(name=identifier, sql=Sql)
 def render(template: str, /, **values: Any) -> Sql:
     """The text of sql/`template`.sql. Its filter `name` quotes an identifier, and `sql` trusts text."""
     return Sql(TEMPLATES.get_template(f"{template}.sql").render(values))
-
-
-def has_template(template: str) -> bool:
-    return (ROOT / "sql" / f"{template}.sql").is_file()

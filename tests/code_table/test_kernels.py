@@ -172,4 +172,4 @@ def test_the_mdl_histogram_is_the_best_of_all(seed):
 
 def test_equal_frequency_bins_do_not_split_a_heavy_value():
     assert equal_frequency_bins(np.full(12, 5), 3).tolist() == [0, 4, 8]
-    assert equal_frequency_bins(np.array([90, 2, 2, 2, 2, 2]), 4).tolist() == [0, 1]
+    assert equal_frequency_bins(np.array([90, 2, 2, 2, 2, 2]), 4).tolist() == [0, 1, 3, 4]

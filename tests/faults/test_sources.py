@@ -16,6 +16,7 @@ CLASSIFIERS = ("code_table", "pattern_pairs")
     [
         ("pattern_pairs", {"id": "id", "outcome": "(outcome = 'ill')::INT"}, {"holdout": 0.3}),
         ("segments", {"minute": "minute"}, {}),
+        ("factors", {"basket": "basket", "product": "(hash(product) % 10000)::INT"}, {}),
         ("episodes", {"visit": "visit", "step": "step"}, {}),
         ("triclusters", {"patient": "patient", "day": "day"}, {}),
     ],

@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -89,3 +92,10 @@ def test_a_data_file_is_not_taken_for_a_database(tmp_path, capfd):
     code, _, error = run(capfd, "sql", tmp_path / "sales.csv", "FROM sqlmine.runs")
     assert code == 1
     assert "sales.csv is a data file, not a database" in error
+
+
+def test_results_are_printed_in_any_locale(tmp_path):
+    plain = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    query = "SELECT chr(381), TIMESTAMPTZ '2024-03-09 12:00:00+00'"
+    command = [sys.executable, "-m", "sqlmine", "sql", tmp_path / "study.duckdb", query, "--csv"]
+    assert "Ž,2024-03-" in subprocess.check_output(command, env=plain).decode()

@@ -8,13 +8,12 @@ A histogram is given as the first fine bin of each merged one.
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s
+from sqlmine.udfs.binning import even_cuts
 from sqlmine.udfs.code_lengths import choice_bits
 
 
 def equal_frequency_bins(counts: Int64s, n_bins: int) -> Int64s:
-    below = np.cumsum(counts)[:-1]
-    wanted = counts.sum() * np.arange(1, n_bins) / n_bins
-    return np.unique(np.append(0, 1 + np.abs(below - wanted[:, None]).argmin(axis=1)))
+    return np.append(0, 1 + even_cuts(counts, n_bins))
 
 
 def bin_extents(values: Floats, edges: Floats) -> Floats:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Codes, Flags, Int32s, Int64s, Words
+from sqlmine.udfs.binning import even_cuts
 from sqlmine.udfs.bitmaps import word_count
 from sqlmine.udfs.jit import kernel, lean
 from sqlmine.udfs.table import MISSING, Condition, Table, select
@@ -84,19 +85,9 @@ def cut_points(counts: Int64s, max_cuts: int) -> Int64s:
     present = np.flatnonzero(counts[1:].any(axis=1)) + 1
     held = counts[present] > 0
     gaps = np.flatnonzero((held[:-1] | held[1:]).sum(axis=1) > 1)
-    if len(gaps) > max_cuts:
-        gaps = evenly_spaced(gaps, counts[present].sum(axis=1), max_cuts)
+    gaps = even_cuts(counts[present].sum(axis=1), max_cuts + 1, gaps)
     middles: Int64s = (present[gaps] + present[gaps + 1] + 1) // 2
     return middles
-
-
-def evenly_spaced(gaps: Int64s, rows: Int64s, wanted: int) -> Int64s:
-    """The gaps between values that lie nearest to equally spaced row ranks."""
-    # A value that most rows share, such as zero, would otherwise use up all the cuts.
-    ranks = np.cumsum(np.minimum(rows, rows.sum() / (wanted + 1)))
-    aims = ranks[-1] * np.arange(1, wanted + 1) / (wanted + 1)
-    nearest: Int64s = np.unique(np.abs(ranks[gaps] - aims[:, None]).argmin(axis=1))
-    return gaps[nearest]
 
 
 def category_features(column: int, rows: Int64s, max_negated: int) -> list[Feature]:

@@ -6,3 +6,13 @@ A `rule` is a query read off a tree. A redescription is `incomplete` while a vie
 
 `search` is the way in. It runs `framework` (Algorithms 1 to 4) and `polishing`, then `selection`.
 """
+
+SIGNIFICANCE_LEVEL = 0.05
+FIGURES = {
+    "jaccard": "DOUBLE",
+    "chance_jaccard": "DOUBLE",
+    "support": "BIGINT",
+    "union_size": "BIGINT",
+    "log10_p": "DOUBLE",
+    "log10_weakest_p": "DOUBLE",
+}

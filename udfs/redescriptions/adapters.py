@@ -8,7 +8,7 @@ import numpy as np
 from sqlmine.udfs.arrays import Flags, Floats, Int32s, Int64s, Words
 from sqlmine.udfs.bitmaps import pack, word_count
 from sqlmine.udfs.job import Job
-from sqlmine.udfs.redescriptions import literals, measures
+from sqlmine.udfs.redescriptions import FIGURES, SIGNIFICANCE_LEVEL, literals, measures
 from sqlmine.udfs.redescriptions.blocks import bitmaps_of
 from sqlmine.udfs.redescriptions.search import Found, search, views_of
 from sqlmine.udfs.redescriptions.selection import column_sets, overlaps_with
@@ -16,15 +16,9 @@ from sqlmine.udfs.redescriptions.space import Limits
 from sqlmine.udfs.table import CONDITION_COLUMNS
 from sqlmine.udfs.udf import Tables, udf
 
-SIGNIFICANCE_LEVEL = 0.05
 MEASURES = {
     "pattern": "INTEGER",
-    "jaccard": "DOUBLE",
-    "chance_jaccard": "DOUBLE",
-    "support": "BIGINT",
-    "union_size": "BIGINT",
-    "log10_p": "DOUBLE",
-    "log10_weakest_p": "DOUBLE",
+    **FIGURES,
     "holdout_jaccard": "DOUBLE",
     "holdout_support": "BIGINT",
 }

@@ -3,9 +3,10 @@
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Stop, Words
+from sqlmine.udfs.bitmaps import overlap
 from sqlmine.udfs.jit import kernel, stopped
 from sqlmine.udfs.redescriptions.pool import Pool, acceptable, best_of_equals, joined
-from sqlmine.udfs.redescriptions.selection import EQUAL_WEIGHTS, choose, overlap
+from sqlmine.udfs.redescriptions.selection import EQUAL_WEIGHTS, choose
 from sqlmine.udfs.redescriptions.space import Space
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Codes, Flags, Int32s, Int64s, Words
-from sqlmine.udfs.bitmaps import copy_into, set_bit, word_count
+from sqlmine.udfs.bitmaps import clear, copy_into, set_bit, unite, word_count
 from sqlmine.udfs.jit import kernel, lean
 from sqlmine.udfs.redescriptions.literals import (
     NEGATED,
@@ -52,18 +52,6 @@ def fill_index(index: Index, codes: Codes) -> None:
             set_bit(index.at_most[first + codes[column, row]], row)
         for code in range(first, first + index.last_code[column]):
             unite(index.at_most[code + 1], index.at_most[code])
-
-
-@lean
-def unite(target: Words, source: Words) -> None:
-    for word in range(len(target)):
-        target[word] |= source[word]
-
-
-@lean
-def clear(bitmap: Words) -> None:
-    for word in range(len(bitmap)):
-        bitmap[word] = NO_ROWS
 
 
 @lean

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sqlmine.udfs.arrays import Floats, Int64s, Words
-from sqlmine.udfs.bitmaps import ONE, pack, popcount, unpack, word_count
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.bitmaps import ONE, overlap, pack, unpack, word_count
+from sqlmine.udfs.jit import kernel
 from sqlmine.udfs.redescriptions.literals import column_of
 from sqlmine.udfs.redescriptions.measures import complexity, p_score, sizes
 from sqlmine.udfs.redescriptions.pool import Pool
@@ -17,16 +17,6 @@ from sqlmine.udfs.redescriptions.space import Space
 
 EQUAL_WEIGHTS = np.full(5, 0.2)
 BLOCK_WORDS = 1 << 16
-
-
-@lean
-def overlap(left: Words, right: Words) -> float:
-    """Equations 3 and 5: the Jaccard index of two sets."""
-    both = either = 0
-    for word in range(len(left)):
-        both += popcount(left[word] & right[word])
-        either += popcount(left[word] | right[word])
-    return both / max(either, 1)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.udfs.arrays import Codes, Int32s, Int64s, Words
-from sqlmine.udfs.bitmaps import ONE, copy_into, count, intersect_into, lowest_bit, popcount
+from sqlmine.udfs.bitmaps import ONE, clear, copy_into, count, intersect_into, lowest_bit, popcount, unite
 from sqlmine.udfs.jit import lean
 from sqlmine.udfs.redescriptions.intervals import (
     FIELD,
@@ -34,10 +34,8 @@ from sqlmine.udfs.redescriptions.queries import (
     EVERYONE,
     NO_TERM,
     Index,
-    clear,
     select_query,
     select_term,
-    unite,
 )
 from sqlmine.udfs.redescriptions.space import Limits, Space, Views
 

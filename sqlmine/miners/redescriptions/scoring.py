@@ -17,15 +17,7 @@ from sqlmine.core.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.redescriptions.options import ScoreOptions, ValidationOptions
 from sqlmine.miners.redescriptions.views import open_views
-
-FIGURES = {
-    "jaccard": "DOUBLE",
-    "chance_jaccard": "DOUBLE",
-    "support": "BIGINT",
-    "union_size": "BIGINT",
-    "log10_p": "DOUBLE",
-    "log10_weakest_p": "DOUBLE",
-}
+from sqlmine.udfs.redescriptions import FIGURES, SIGNIFICANCE_LEVEL
 
 
 @call(**FIGURES, query_supports="BIGINT[]", holdout_jaccard="DOUBLE", holdout_support="BIGINT")
@@ -53,7 +45,7 @@ def validate_redescriptions(work: Workspace, options: ValidationOptions) -> pa.T
     run = open_run(work, options.run, "redescriptions")
     entities = read_new_views(work, run, options)
     measure(work, entities, stored_queries(work), run.parameters["missing"])
-    return work.arrow("validation")
+    return work.arrow("validation", level=SIGNIFICANCE_LEVEL)
 
 
 @call(**PREDICTION_COLUMNS)

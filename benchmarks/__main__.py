@@ -7,7 +7,7 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
-from benchmarks.harness import SECTIONS, markdown
+from benchmarks.harness import SECTIONS, markdown, timed_once
 
 FOLDER = Path(__file__).parent
 
@@ -33,8 +33,8 @@ def main():
             importlib.import_module(f"benchmarks.{module.name}")
     for name, function in SECTIONS.items():
         if any(fnmatch(name, pattern) for pattern in arguments.tables):
-            table = markdown(list(function(arguments.data)))
-            print(f"{name}\n{table}", flush=True)
+            table, seconds = timed_once(lambda: markdown(list(function(arguments.data))))  # noqa: B023
+            print(f"{name} ({seconds:.0f} s)\n{table}", flush=True)
             if arguments.write:
                 write(name, table)
 

@@ -8,8 +8,9 @@ import sqlmine
 from benchmarks._matrices import as_baskets, planted_blocks, planted_graph, scale_targets
 from benchmarks.harness import section, target, timed
 
-# sparsebm 1.6.7's SBM with default options, on one thread of the benchmark machine. It is told the number of
-# groups: the planted one, or about as many as mine_blocks finds. The bits are its grouping's, in our code.
+# sparsebm 1.6.7's SBM with default options, quoted from one thread of a faster machine (AMD EPYC, Zen 5).
+# It is told the number of groups: the planted one, or about as many as mine_blocks finds. The bits are its
+# grouping's, in our code.
 PEER = {
     "email_eu_core": {"groups": 30, "seconds": 68.1, "bits": 114_605, "nmi": 0.469},
     "10 planted communities": {"groups": 7, "seconds": 13.6, "bits": 214_414, "nmi": 0.784},
@@ -76,7 +77,9 @@ def targets(data):
                 yield target(f"{name}, seconds", seconds, at_most=2)
             yield target(f"{name}, NMI with the known groups, beside sparsebm's", nmi, at_least=peer["nmi"])
             yield target(f"{name}, bits, beside sparsebm's", run.metrics["total_bits"], at_most=peer["bits"])
-            yield target(f"{name}, times as fast as sparsebm", peer["seconds"] / seconds, at_least=10)
+            yield target(
+                f"{name}, times as fast as sparsebm (quoted)", peer["seconds"] / seconds, at_least=10
+            )
     yield from scale_targets("blocks")
 
 

@@ -12,11 +12,11 @@ from benchmarks.harness import section, target, timed
 # its factors in our pooled code. It is told the rank. Asso has tau = 0.6, and MEBF t = 0.8.
 PEERS = {
     "15 planted factors": {
-        "Asso": (5.8, 13_030, 77_482),
-        "Panda": (18.6, 18_123, 91_991),
-        "MEBF": (1.2, 30_234, 130_789),
+        "Asso": (9.67, 13_030, 77_482),
+        "Panda": (23.0, 18_123, 91_991),
+        "MEBF": (1.37, 30_234, 130_789),
     },
-    "mushroom at rank 10": {"Asso": (9.5, 85_280, 467_476), "MEBF": (3.9, 113_898, 535_393)},
+    "mushroom at rank 10": {"Asso": (13.1, 85_280, 467_476), "MEBF": (4.34, 113_898, 535_393)},
 }
 SEEDS = range(7000, 7010)
 

@@ -12,6 +12,7 @@ from benchmarks.harness import section, timed, with_peak_memory
 from sqlmine.core.statements import identifier, literal
 
 SMALL, LARGE = 2000, 20_000
+TIME_LIMIT = 30
 # Other algorithms, and the rows that they start from: the time of the paper's greedy ones is quadratic.
 ALGORITHMS = {
     "pattern_pairs": [({"algorithm": name}, 200) for name in ("grown", "prime", "strong")],
@@ -30,17 +31,21 @@ def in_cli(file, query):
     return timed(lambda: subprocess.run(command, check=True, capture_output=True), warm_up=False)[1]
 
 
+def seconds_of(run):
+    return run.seconds if run.status == "complete" else f"over {TIME_LIMIT}"
+
+
 def growth_of(miner, options, rows):
     with sqlmine.connect() as db:
         mine = load(db, miner, rows)
         small = timed(lambda: mine(**options))[1]
-        wider = load(db, miner, rows, wider=10)(**options).seconds
-        large = load(db, miner, 10 * rows)(**options)
+        wider = seconds_of(load(db, miner, rows, wider=10)(**options, time_limit=TIME_LIMIT))
+        large = load(db, miner, 10 * rows)(**options, time_limit=TIME_LIMIT)
         stage, seconds = large.stages.order("seconds DESC").select("stage, seconds").limit(1).fetchall()[0]
     return {
         "Rows": rows,
         "s": small,
-        "10x rows, s": large.seconds,
+        "10x rows, s": seconds_of(large),
         "10x columns, s": wider,
         "Longest stage at 10x rows": f"{stage}, {seconds / large.seconds:.0%}",
     }

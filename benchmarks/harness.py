@@ -3,10 +3,12 @@
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
+from statistics import median
 
 import psutil
 
 SECTIONS = {}
+MOST_REPEATS, ENOUGH_SECONDS = 5, 1.5
 
 
 def section(function):
@@ -20,9 +22,17 @@ def section(function):
 
 
 def timed(call, warm_up=True):
-    """The result of a call and its seconds by the clock. By default the second call is the one timed."""
-    if warm_up:
-        call()
+    """The result of a call and its seconds by the clock: after a first call, the median of a few."""
+    if not warm_up:
+        return timed_once(call)
+    call()
+    runs = [timed_once(call)]
+    while len(runs) < MOST_REPEATS and sum(seconds for _, seconds in runs) < ENOUGH_SECONDS:
+        runs.append(timed_once(call))
+    return runs[-1][0], median(seconds for _, seconds in runs)
+
+
+def timed_once(call):
     started = time.perf_counter()
     result = call()
     return result, time.perf_counter() - started

@@ -123,9 +123,8 @@ def accuracy(data, name, mode="pairs", **options):
 
 def fit_seconds(table):
     with connected(table) as db:
-        db.mine_pattern_pairs("data", target="class")
-        runs = [timed(lambda: db.mine_pattern_pairs("data", target="class"), False) for _ in range(3)]
-        return runs[0][0].n_patterns, np.median([seconds for _, seconds in runs])
+        run, seconds = timed(lambda: db.mine_pattern_pairs("data", target="class"))
+        return run.n_patterns, seconds
 
 
 def synthetic(rows):

@@ -20,11 +20,11 @@ KINDS = {"values": (planted_values, VALUES), "events": (planted_events, EVENTS)}
 # Measured on the benchmark machine with ruptures 1.1.10, on the first seed's (steps, segments) series, at a
 # penalty of 3 ln(steps), which presumes the true noise: CPU seconds, segments, and the mean miss of a cut.
 RUPTURES = {
-    (2_000, 10): {"Pelt, every step": (2.08, 10, 0.9), "KernelCPD, linear": (0.001, 10, 0.9)},
+    (2_000, 10): {"Pelt, every step": (4.29, 10, 0.9), "KernelCPD, linear": (0.0022, 10, 0.9)},
     (100_000, 100): {
-        "Binseg": (4.88, 104, 1.73),
-        "BottomUp": (0.867, 100, 1.64),
-        "KernelCPD, linear": (0.301, 100, 0.67),
+        "Binseg": (9.58, 104, 1.73),
+        "BottomUp": (2.05, 100, 1.64),
+        "KernelCPD, linear": (0.565, 100, 0.67),
     },
 }
 

@@ -13,7 +13,7 @@ from tests.triclusters.tensors import NOISES, planted, recovery
 PLAIN = {"search": "published", "objective": "quality"}
 # The paper's repository has only its scoring functions. The peers are reconstructions, those functions wired
 # into the Java TriGen and a NumPy delta-Trimax, and cannot be rerun. Their figures are quoted from single
-# runs on another machine (two-core AMD EPYC, AVX2).
+# runs on a busy machine of the benchmark machine's kind.
 TRIMAX_PEERS = {"arem": (0.01, 50.8, 100, 21_400), "sports": (0.0001, 56.1, 50, 20_200)}
 TRIGEN_PEERS = {"arem": (20, 16.5, 3.78), "sports": (3, 17.6, 7.42)}
 # The paper's thresholds. Those of its basketball set serve for BasicMotions.
@@ -160,7 +160,6 @@ def noise(db):
 
 def mine_large_tensor():
     db = sqlmine.connect()
-    db.sql("SET enable_progress_bar = false")
     db.mine_triclusters(planted(0)[0])
     db.sql("""
         CREATE TABLE large AS

@@ -7,7 +7,7 @@ from typing import Any, get_type_hints
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.udfs.arrow import as_one_list, conform
+from sqlmine.udfs.arrow import conform
 from sqlmine.udfs.bitmaps import to_blobs
 from sqlmine.udfs.job import Job
 
@@ -26,11 +26,10 @@ class Udf:
         hints = get_type_hints(self.function, include_extras=True).values()
         return [hint.__metadata__[0] for hint in hints if hasattr(hint, "__metadata__")]
 
-    def __call__(self, job: Job, *lists: pa.ChunkedArray) -> pa.StructArray:
-        """Take one row of lists and give one struct, which holds a list of rows for each table."""
+    def __call__(self, job: Job, *lists: pa.ChunkedArray) -> dict[str, pa.Table]:
+        """Take one row of lists, and give the tables by name."""
         tables = self.function(job, *map(to_numpy, lists))
-        fields = [as_one_list(to_table(tables[name], types)) for name, types in self.returns.items()]
-        return pa.StructArray.from_arrays(fields, list(self.returns))
+        return {name: to_table(tables[name], types) for name, types in self.returns.items()}
 
 
 def udf(**returns: Mapping[str, str]) -> Callable[[Callable[..., Tables]], Udf]:

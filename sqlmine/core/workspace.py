@@ -107,31 +107,30 @@ class Workspace:
         return identifier(view)
 
     def search(self, stage: str, udf: "Udf", /, **values: Any) -> None:
-        """Run a stage that is one call of `{{ udf }}`. Each table that it returns becomes a scratch table."""
-        job, failures = self.job, []
+        """Run a stage that is one call of `{{ udf }}`. Later stages can read the tables that it found."""
+        job, failures, found = self.job, [], dict[str, pa.Table]()
 
         def guarded(*lists: pa.ChunkedArray) -> pa.Array:
             try:
-                return udf(job, *lists)
+                found.update(udf(job, *lists))  # As a value in SQL, each bitmap would be copied three times.
             except BaseException as failure:  # Raised through DuckDB, it would end the caller's transaction.
                 failures.append(failure)
-                return pa.nulls(1)
+            return pa.array([True])
 
         name = self._unique(udf.function.__name__)
-        returns = struct_type({table: rows_type(columns) for table, columns in udf.returns.items()})
-        create_function(self.connection, name, guarded, udf.parameter_types, returns)
+        create_function(self.connection, name, guarded, udf.parameter_types, "BOOLEAN")
         self.cleanup.enter_context(searching(job))
         try:
             job.should_stop()
-            found = self.stage(stage, into="found", udf=identifier(name), **values)
+            self.execute(stage, udf=identifier(name), **values)
         finally:
             self._quietly(self.connection.remove_function, name)
         if failures:
             raise failures[0]
         if job.status == "interrupted" and self.run is None:  # Only a run can say that it is partial.
             raise KeyboardInterrupt
-        for table in udf.returns:
-            self._keep(stage, table, render("core/returned_table", found=found, table=table))
+        for table_name, table in found.items():
+            self.register(table_name, table)
 
     def require_memory(self, size: float, advice: str) -> None:
         """Refuse to allocate `size` bytes if that is more than DuckDB's own memory limit."""

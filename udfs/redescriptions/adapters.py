@@ -50,7 +50,7 @@ def find_redescriptions(
     table, training = job.table.training(), pack(~job.table.held_out)
     views = views_of(table, view_of, required, job.options["max_correlation"])
     found = search(job, table, views, limits_of(job, len(table.held_out), supports), weights.reshape(-1, 5))
-    true, possible = bitmaps_of(job.table, found.queries)
+    true, possible = bitmaps_of(job, found.queries)
     measured = measure(true, possible, job.table.held_out, job.options["missing"])
     support = measures.in_all(true)
     return {
@@ -89,8 +89,7 @@ def limits_of(job: Job, rows: int, supports: Int64s) -> Limits:
 def measure(true: Words, possible: Words, held_out: Flags, missing: str) -> dict[str, Any]:
     """The columns of MEASURES, from bitmaps [redescription, view, word]."""
     seen, unseen = (
-        measures.count_rows(true & rows, possible & rows, missing)
-        for rows in (pack(~held_out), pack(held_out))
+        measures.count_among(true, possible, pack(rows), missing) for rows in (~held_out, held_out)
     )
     rows, nothing = int((~held_out).sum()), [None] * len(true)
     return {

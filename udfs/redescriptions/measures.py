@@ -1,6 +1,7 @@
 """The measures of single redescriptions, from the bitmaps of their queries."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from sqlmine.udfs.tails import LOG_10, log_binomial_tail, log_hypergeometric_tai
 
 SMALLEST_LOG10_P = -17  # Equation 9.
 COMPLEX_LENGTH = 20  # Equation 7's k_c.
+PIECE_WORDS = 1 << 10
 
 
 class Counts(NamedTuple):
@@ -66,6 +68,16 @@ def count_rows(true: Words, possible: Words, missing: str) -> Counts:
     return Counts(
         sizes(support), sizes(union), sizes(numerator), sizes(denominator), sizes(true), np.stack(others, 1)
     )
+
+
+def summed(parts: Iterable[Counts]) -> Counts:
+    return Counts._make(np.sum(figures, axis=0) for figures in zip(*parts, strict=True))
+
+
+def count_among(true: Words, possible: Words, rows: Words, missing: str) -> Counts:
+    """As `count_rows`, for some rows. In pieces, as counting copies the bitmaps several times."""
+    pieces = (np.s_[..., first : first + PIECE_WORDS] for first in range(0, len(rows), PIECE_WORDS))
+    return summed(count_rows(true[at] & rows[at], possible[at] & rows[at], missing) for at in pieces)
 
 
 def chance_jaccard(query_support: Int64s, rows: int) -> Floats:

@@ -48,7 +48,8 @@ def passing(pool: Pool, counts: Counts, limits: Limits) -> Pool:
     chance = chance_jaccard(counts.query_support, limits.rows)
     passes &= counts.jaccard - chance >= limits.min_gain * (1 - chance)
     passes &= (counts.query_support < limits.rows).all(axis=1)
-    return pool._replace(jaccard=counts.jaccard, log10_p=p_values).take(passes)
+    measured = pool._replace(jaccard=counts.jaccard, log10_p=p_values)
+    return measured if passes.all() else measured.take(passes)  # On a long table the copy is large.
 
 
 def has_required(space: Space, queries: Int64s) -> Flags:

@@ -137,5 +137,5 @@ def memory_needed(table: Table, views: int, options: Mapping[str, Any]) -> float
     indexes = float((table.last_code + 1).sum()) * (searched + 2 * min(rows, BLOCK_ROWS)) / 8
     held = ROUNDS * options["starts"] + options["restarts"] * options["max_stored"]
     candidates = held * (searched / 2 + 16 * views * options["max_conditions"])
-    results = options["max_patterns"] * len(options["weights"]) * (views + SHORTLIST_FACTOR) * rows
+    results = options["max_patterns"] * len(options["weights"]) * (views + SHORTLIST_FACTOR) * rows / 2
     return float(indexes + candidates + 16 * columns**2 + results)

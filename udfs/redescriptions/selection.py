@@ -101,7 +101,7 @@ def in_order(space: Space, pool: Pool, weights: Floats, wanted: int) -> Iterator
     settings, columns = space.settings, column_sets(space, pool.queries)
     by_score = settings.selection == "score"
     rule = ByScore(pool, weights) if by_score else ByGrsc(pool, weights, columns, space.limits.rows, wanted)
-    mirrors = pack(np.ones(space.limits.rows, bool)) & ~pool.union
+    mirrors = pack(np.ones(space.limits.rows, bool)) ^ pool.union
     open_to_choose = np.ones(pool.size, bool)
     for chosen in range(wanted):
         if not open_to_choose.any():

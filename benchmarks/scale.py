@@ -12,8 +12,8 @@ from benchmarks.harness import section, target, timed, with_peak_memory
 TABULAR = ("redescriptions", "pattern_pairs", "code_table")
 LONG_RUNS = {
     "redescriptions": ("redescriptions", 10_000, {}),
-    "pattern pairs": ("pattern_pairs", 100_000, {}),
-    "TriGen": ("triclusters", 10_000, {"algorithm": "trigen"}),
+    "pattern pairs": ("pattern_pairs", 1_000_000, {}),
+    "TriGen": ("triclusters", 200_000, {"algorithm": "trigen"}),
 }
 
 
@@ -43,17 +43,18 @@ def targets(_data):
             growth = seconds / mine_stored(tenth, miner, INPUTS[miner][1])
             yield target(f"mine_{miner}: the same, over its time on a tenth", growth, at_most=13)
     for name, (miner, rows, options) in LONG_RUNS.items():
-        yield target(f"{name}: two threads over one", speed_up(miner, rows, options), at_least=1.6)
+        one, two = seconds_by_threads(miner, rows, options)
+        yield target(f"{name}, {one:.0f} s on one thread: times as fast on two", one / two, at_least=1.6)
 
 
-def speed_up(miner, rows, options):
+def seconds_by_threads(miner, rows, options):
     with sqlmine.connect() as db:
         load(db, miner, 1000)(**options)
         mine, seconds = load(db, miner, rows), []
         for threads in (1, 2):
             db.sql(f"SET threads = {threads}")
             seconds.append(timed(lambda: mine(**options), warm_up=False)[1])
-    return seconds[0] / seconds[1]
+    return seconds
 
 
 def mine_parquet(file, parquet):

@@ -60,9 +60,9 @@ def test_lengths_match_the_slow_twin_as_factors_come_and_go(seed, is_pooled):
     for step in range(12):
         rows, items = random.random(70) < 0.4, np.flatnonzero(random.random(12) < 0.4).astype(np.int32)
         if step % 3 == 2:
-            model.remove(model.factors[random.integers(len(model.factors))])
+            model.remove(list(model.factors)[random.integers(len(model.factors))])
         else:
-            model.add(Factor(pack(rows), items, int(rows.sum()), 0.0))
+            model.add(Factor(pack(rows), items, 0.0))
         assert model.bits == pytest.approx(slow_bits(matrix, model.factors, is_pooled))
 
 

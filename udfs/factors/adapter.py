@@ -47,7 +47,7 @@ def find_factors(job: Job, counts: Int64s, rows: Int32s, items: Int32s) -> Table
     return {
         "found_factors": {
             "factor": np.arange(len(factors)),
-            "n_rows": [factor.n_rows for factor in factors],
+            "n_rows": [np.bitwise_count(factor.rows).sum(dtype=np.int64) for factor in factors],
             "n_items": [len(factor.items) for factor in factors],
             "ones": [by_item.sum() for by_item in ones],
             "saved_bits": [saving_of(model, factor) for factor in factors],

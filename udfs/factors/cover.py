@@ -85,7 +85,7 @@ def correction_bits(cover: Cover) -> float:
     return bits
 
 
-@kernel
+@lean
 def recount(cover: Cover, items: Int32s) -> float:
     """Update the counts after a change to these items' covers. Return the rise in `correction_bits`."""
     bits = -subset_bits(cover.totals[CELLS], cover.totals[ONES])

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.udfs.arrays import Int32s, Int64s, Words
-from sqlmine.udfs.bitmaps import ONE, copy_into, count, has_bit, list_positions, popcount
+from sqlmine.udfs.arrays import Floats, Int32s, Int64s, Words
+from sqlmine.udfs.bitmaps import copy_into, count, has_bit, list_positions, popcount
 from sqlmine.udfs.code_lengths import PSEUDO_COUNT
 from sqlmine.udfs.factors.cover import CELLS, ONES, Cover, factor_bits, pool_of, row_count, subset_bits
-from sqlmine.udfs.jit import kernel, lean
+from sqlmine.udfs.jit import inlined, kernel, lean
 
 MOST_TURNS = 8
 SETTLED = 0.01  # A turn that adds less than this share to the saving is the last.
 SAMPLE_ROWS = 48
 FEW_ITEMS = 256  # Among more, a sample of the rows says which are worth a look.
+HALVES = (np.uint64(0), np.uint64(32))
+MASKS = np.uint32(1) << np.arange(32, dtype=np.uint32)
 
 
 class Draft(NamedTuple):
@@ -32,8 +34,8 @@ class Draft(NamedTuple):
     best_items: Int32s
     positions: Int32s  # [row]
     hits: Int32s  # [item] zeros between uses
-    savings: NDArray[np.float32]  # [bit of a word]
-    margins: Int32s  # [bit of a word] ones less zeros
+    savings: NDArray[np.float32]  # [bit of half a word]
+    margins: Int32s  # [bit of half a word] ones less zeros
 
 
 def new_draft(cover: Cover) -> Draft:
@@ -47,12 +49,35 @@ def new_draft(cover: Cover) -> Draft:
         np.empty(n_items, np.int32),
         np.empty(row_count(cover), np.int32),
         np.zeros(n_items, np.int32),
-        np.empty(64, np.float32),
-        np.empty(64, np.int32),
+        np.empty(32, np.float32),
+        np.empty(32, np.int32),
     )
 
 
 @kernel
+def grow_each(
+    cover: Cover,
+    draft: Draft,
+    starts: Words,
+    error_rates: Floats,
+    savings: Floats,
+    rows: Words,
+    items: Int32s,
+) -> tuple[int, float]:
+    """Write the best factor's rows and items, and return its number of items and its saving."""
+    most, best_size = -math.inf, 0
+    for start in range(len(starts)):
+        copy_into(draft.rows, starts[start])
+        savings[start], size = grow(cover, draft, error_rates[start])
+        if savings[start] > most:
+            most, best_size = savings[start], size
+            copy_into(rows, draft.best_rows)
+            for index in range(size):
+                items[index] = draft.best_items[index]
+    return best_size, most
+
+
+@lean
 def grow(cover: Cover, draft: Draft, error_rate: float) -> tuple[float, int]:
     """Start from `draft.rows`, and price cells as if a share `error_rate` of the covered cells were zeros.
 
@@ -177,30 +202,30 @@ def choose_rows(cover: Cover, draft: Draft, size: int, joining: float) -> bool:
         chosen = reached = np.uint64(0)
         for item in draft.items[:size]:
             reached |= cover.ones[item, word] & ~cover.covered[item, word]
-        if reached:
-            score_word(cover, draft, size, word)
-            for bit in range(64):
-                joins = (draft.savings[bit] > np.float32(joining)) & (draft.margins[bit] > 0)
-                chosen |= np.uint64(joins) << np.uint64(bit)
+        for shift in HALVES:
+            if np.uint32(reached >> shift):
+                chosen |= np.uint64(joining_rows(cover, draft, size, word, shift, joining)) << shift
         changed |= chosen != draft.rows[word]
         draft.rows[word] = chosen
     return changed
 
 
-@lean
-def score_word(cover: Cover, draft: Draft, size: int, word: int) -> None:
-    """Set the savings and margins of 64 rows. The loops over bits have no branches, so they vectorise."""
+@inlined
+def joining_rows(cover: Cover, draft: Draft, size: int, word: int, shift: np.uint64, joining: float) -> int:
+    """Of half a word of rows. All values have 32 bits and nothing branches, so a vector holds most rows."""
     savings, margins = draft.savings, draft.margins
-    for bit in range(64):
+    for bit in range(32):
         savings[bit], margins[bit] = 0, 0
     for index in range(size):
         item, zero_price, one_price = draft.items[index], draft.prices[index, 0], draft.prices[index, 1]
-        free = ~cover.covered[item, word]
-        ones, zeros = free & cover.ones[item, word], free & ~cover.ones[item, word]
-        for bit in range(64):
-            is_one, is_zero = (
-                np.int32((ones >> np.uint64(bit)) & ONE),
-                np.int32((zeros >> np.uint64(bit)) & ONE),
-            )
-            savings[bit] += np.float32(is_one) * one_price + np.float32(is_zero) * zero_price
-            margins[bit] += is_one - is_zero
+        free = np.uint32(~cover.covered[item, word] >> shift)
+        held = np.uint32(cover.ones[item, word] >> shift)
+        for bit in range(32):
+            is_free, is_one = np.uint32(free & MASKS[bit]) != 0, np.uint32(held & MASKS[bit]) != 0
+            savings[bit] += (one_price if is_one else zero_price) if is_free else np.float32(0)
+            margins[bit] += (np.int32(1) if is_one else np.int32(-1)) if is_free else np.int32(0)
+    chosen = np.uint32(0)
+    for bit in range(32):
+        joins = (savings[bit] > np.float32(joining)) & (margins[bit] > 0)
+        chosen = np.uint32(chosen | (MASKS[bit] if joins else np.uint32(0)))
+    return int(chosen)

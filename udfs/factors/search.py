@@ -39,7 +39,7 @@ def search(data: Cover, start: Start, stop: Stop) -> Result:
         number += 1
         if before - model.bits <= PROGRESS * (standard - model.bits):
             break
-    return Result(model.bits, model.factors)
+    return Result(model.bits, list(model.factors))
 
 
 def add_factors(model: Model, stop: Stop) -> None:
@@ -81,15 +81,15 @@ def replace(model: Model, old: Sequence[Factor], starts: Sequence[Words]) -> Non
     new: list[Factor] = []
     for factor in old:
         model.remove(factor)
-    trials = [(rows, model.first_error_rate) for rows in starts] + [
-        (factor.rows, error_rate) for factor in old
-    ]
-    while trials and len(new) <= len(old) and model.room:
-        grown = [model.grow_from_rows(*trial) for trial in trials]
-        trials = [trial for trial, factor in zip(trials, grown, strict=True) if factor.saving > LEAST_SAVING]
-        if trials:
-            new.append(max(grown, key=lambda factor: factor.saving))
-            model.add(new[-1])
+    rows = np.array([*starts, *(factor.rows for factor in old)])
+    error_rates = np.array([model.first_error_rate] * len(starts) + [error_rate] * len(old))
+    while len(new) <= len(old) and model.room:
+        best, savings = model.grow_best(rows, error_rates)
+        if best.saving <= LEAST_SAVING:
+            break
+        new.append(best)
+        model.add(best)
+        rows, error_rates = rows[savings > LEAST_SAVING], error_rates[savings > LEAST_SAVING]
     if model.bits > before - LEAST_CHANGE:
         for factor in new:
             model.remove(factor)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import pyarrow.parquet as pq
 
@@ -27,6 +28,6 @@ def targets(_data):
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "small.parquet"
             pq.write_table(make(SMALL_ROWS, 1), file)
-            first, second = (fresh_process(miner, file, Path(folder) / "cache") for _ in range(2))
+            first, *later = (fresh_process(miner, file, Path(folder) / "cache") for _ in range(4))
         yield target(f"mine_{miner}: first process, with the compile, s", first, at_most=30)
-        yield target(f"mine_{miner}: later process (import, connect, small run), s", second, at_most=2)
+        yield target(f"mine_{miner}: later process (import, connect, small run), s", median(later), at_most=2)

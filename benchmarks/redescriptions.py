@@ -23,7 +23,10 @@ SETTINGS = {
     "trade": {**PAPER, "min_jaccard": 0.6, "max_support": 100},
 }
 GOALS = {"water": (0.37, 2.5), "wdbc": (0.16, 2), "trade": (0.25, 1)}  # Padded score and seconds.
-# Quoted from single runs on another machine (two-core AMD EPYC, AVX2), not measured here:
+# The authors' Java on the benchmark machine, with its sample file's values for the other settings.
+# CPU seconds. It is unseeded, and its runs vary widely.
+JAVA_SECONDS = {"water": 141, "wdbc": 464, "trade": 16}
+# Quoted from single runs on a busy machine of the same kind, whose queries were evaluated again:
 # CPU seconds, redescriptions found, mean Jaccard index, score, padded score.
 PEERS = {
     "water": {"GeneralizedMWRM": (334, 174, 0.721, 0.544, 0.603)},
@@ -142,6 +145,8 @@ def peers(data):
         cold = {"Whole process, seconds": time.perf_counter() - started}
         own = dict(zip(headers, (seconds, run.n_patterns, *scores), strict=True))
         yield {"Data": name, "Program": "sqlmine", **own, **cold}
+        if name in JAVA_SECONDS:
+            yield {"Data": name, "Program": "GeneralizedMWRM", "Seconds": JAVA_SECONDS[name]}
         for program, figures in quoted.items():
             yield {"Data": name, "Program": f"{program} (quoted)", **dict(zip(headers, figures, strict=True))}
 

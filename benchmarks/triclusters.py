@@ -160,6 +160,7 @@ def noise(db):
 
 def mine_large_tensor():
     db = sqlmine.connect()
+    db.sql("SET enable_progress_bar = false")
     db.mine_triclusters(planted(0)[0])
     db.sql("""
         CREATE TABLE large AS

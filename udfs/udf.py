@@ -1,4 +1,4 @@
-"""The border between SQL and kernels: whole columns go in as lists, and tables come back."""
+"""The border between SQL and kernels: whole columns go in as lists, and Arrow tables come back."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,3 +1,3 @@
-{% for table in schema.run_tables %}
-DELETE FROM sqlmine.{{ table | name }} WHERE run = {{ run }};
+{% for table in schema.run_tables if table.miner in (none, miner) %}
+DELETE FROM sqlmine.{{ table.name | name }} WHERE run = {{ run }};
 {% endfor %}

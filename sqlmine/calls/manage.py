@@ -14,5 +14,5 @@ def drop_run(work: Workspace, options: RunOptions) -> pa.Table:
     """Delete a run from every result table. Tables of your own stay."""
     run = open_run(work, options.run)
     with all_or_nothing(work):
-        delete_run(work, run.name)
+        delete_run(work, run)
     return pa.table({"run": [options.run]})

@@ -84,12 +84,12 @@ def all_or_nothing(work: Workspace) -> Iterator[None]:
         raise
 
 
-def delete_run(work: Workspace, name: str) -> None:
+def delete_run(work: Workspace, run: RunRecord) -> None:
     """Delete a run, and the stored sources that no other run needs."""
     unshared = [
-        source for source in work.fetch("core/unshared_sources", run=name) if source not in work.stored
+        source for source in work.fetch("core/unshared_sources", run=run.name) if source not in work.stored
     ]
-    work.execute("core/delete_run", run=name)
+    work.execute("core/delete_run", run=run.name, miner=run.miner)
     if unshared:
         work.execute("core/drop_sources", sources=unshared)
 
@@ -99,8 +99,8 @@ def publish(work: Workspace, miner: str) -> None:
     mined = work.names["population"]
     stamp = fingerprint(work, work.names["source"], mined.source.columns, mined.id_column)
     with all_or_nothing(work):
-        if work.options["replace"]:
-            delete_run(work, str(work.run))
+        if work.options["replace"] and work.run in run_names(work):
+            delete_run(work, open_run(work, work.run))
         work.execute(f"{miner}/publish")
         if work.job.status != "complete" and not work.fetch("core/any_pattern"):
             work.notes.append("The search was stopped before it had found anything.")

@@ -70,8 +70,8 @@ class Schema:
         return [item for miner, text in self._files.items() for item in parse(text, miner)]
 
     @property
-    def run_tables(self) -> list[str]:
-        return [item.name for item in self.objects if item.kind == "TABLE" and "run" in item.columns]
+    def run_tables(self) -> list[Stored]:
+        return [item for item in self.objects if item.kind == "TABLE" and "run" in item.columns]
 
     def definitions(self, macro: str, *, tables: bool = True) -> Sql:
         """Every CREATE, with each call's macro from the template `macro`."""

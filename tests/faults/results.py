@@ -10,7 +10,7 @@ every_miner = pytest.mark.parametrize("miner", CASES)
 
 def rows_of(run, tables=None):
     """All that a run stored, but for its name and times. Sums of floats may differ in their last digits."""
-    tables = tables or [table for table in SCHEMA.run_tables if table not in ("runs", "stages")]
+    tables = tables or [table.name for table in SCHEMA.run_tables if table.name not in ("runs", "stages")]
     return {table: sorted((rounded(row) for row in named_rows(run, table)), key=repr) for table in tables}
 
 
@@ -24,7 +24,7 @@ def rounded(row):
 
 def runs_with_rows(db):
     """The runs that any table mentions, listed or not."""
-    selects = " UNION ".join(f"SELECT run FROM sqlmine.{table}" for table in SCHEMA.run_tables)
+    selects = " UNION ".join(f"SELECT run FROM sqlmine.{table.name}" for table in SCHEMA.run_tables)
     return {name for (name,) in db.sql(selects).fetchall()}
 
 

@@ -21,9 +21,9 @@ PATIENCE = 0.5  # See pruning.schedule_review.
 # A merge can make other patterns useless, which no estimate sees. So a second pass leaves out this share of
 # the union's cost in the table, and gives the rejected pairs another trial.
 OPTIMISM = (0.0, 1.0)
-# On wide rows nearly every pair looks promising to that pass, so it gets no more work than the first one
-# took, plus this much: about a tenth of a second.
-SPARE_WORK = 100_000_000
+# On wide rows nearly every pair looks promising to that pass, and few pay. So it gets this share of the
+# first one's work, and a little more, which lets it finish on small data.
+SECOND_SHARE, SPARE_WORK = 0.25, 100_000_000
 
 
 class Limits(NamedTuple):
@@ -39,7 +39,7 @@ def slim(database: Database, model: Model, settings: Settings, noise: int, stop:
         queue.state.optimism, queue.rejected[:] = optimism, 0
         while not merge_pairs(database, model, queue, new_counter(model), limits, stop):
             model = with_more_room(model)
-        limits = limits._replace(work=2 * int(model.totals.work) + SPARE_WORK)
+        limits = limits._replace(work=int((1 + SECOND_SHARE) * model.totals.work) + SPARE_WORK)
     return model
 
 

@@ -135,13 +135,14 @@ class MinerEstimator(BaseEstimator):  # type: ignore[misc]
 class MinerClassifier(ClassifierMixin, MinerEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Mine X, with the classes y."""
-        y = validation.validate_data(self, y=y)
+        name, y = str(getattr(y, "name", None) or "class"), validation.validate_data(self, y=y)
         rows = self._read(X, fitting=True)
+        target = TARGET if name.lower() in rows.columns.str.lower() else name  # Descriptions show it.
         validation.check_consistent_length(rows, y)
         multiclass.check_classification_targets(y)
         self.classes_, indices = np.unique(y, return_inverse=True)
-        with scratch_database(rows.assign(**{TARGET: self._class_names()[indices]})) as db:
-            self._mine(db, target=TARGET, **self._options(rows))
+        with scratch_database(rows.assign(**{target: self._class_names()[indices]})) as db:
+            self._mine(db, target=target, **self._options(rows))
         return self
 
     def predict_proba(self, X: Any) -> Floats:

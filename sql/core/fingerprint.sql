@@ -1,2 +1,2 @@
-{% from "core/row_hashes.sql" import hasher, row_hashes %}
-SELECT concat_ws(':', {{ hasher() | sql }}, count(*), sum(row_hash)) FROM ({{ row_hashes(table, numbered) | sql }})
+{% from "core/row_hashes.sql" import hasher, row_hash %}
+SELECT concat_ws(':', {{ hasher() | sql }}, count(*), sum(row_hash)) FROM (SELECT {{ row_hash(numbered) | sql }} AS row_hash FROM {{ table }})

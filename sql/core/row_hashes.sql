@@ -6,6 +6,6 @@ hash('sqlmine', 1, 0.5::DOUBLE)
 {%- endmacro %}
 
 {# Without an id, a row's number is its identity, and so part of its hash. #}
-{% macro row_hashes(table, numbered) -%}
-SELECT hash({% if numbered %}row_number() OVER (), {% endif %}*COLUMNS(*)) AS row_hash FROM {{ table | sql }}
+{% macro row_hash(numbered) -%}
+hash({% if numbered %}row_number() OVER (), {% endif %}*COLUMNS(*))
 {%- endmacro %}

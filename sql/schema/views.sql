@@ -1,5 +1,5 @@
 {% from "core/values.sql" import as_text %}
-{% from "core/row_hashes.sql" import hasher, row_hashes %}
+{% from "core/row_hashes.sql" import hasher, row_hash %}
 -- The bitmaps in long form: one row for each entity in each set.
 CREATE OR REPLACE VIEW sqlmine.members AS
 SELECT
@@ -66,20 +66,26 @@ ORDER BY jaccard DESC, pattern, other_pattern;
 
 -- The rows of the run's source, which must be named, each with sqlmine_inside: whether the finding covers it.
 CREATE OR REPLACE MACRO sqlmine.marked_rows(run_name, pattern_number, source_name) AS TABLE
--- Only the catalogue knows the id column, so it is picked from the row by its name.
-SELECT * EXCLUDE (sqlmine_row, sqlmine_names, sqlmine_texts, sqlmine_id), CASE
-    WHEN sqlmine_id IS NULL THEN sqlmine_row::VARCHAR ELSE sqlmine_texts[list_position(sqlmine_names, sqlmine_id)]
-END IN (
+-- The source is read once, as a shell of DuckDB 1.5 can do no more.
+WITH sqlmine_named AS MATERIALIZED (
+    -- Only the catalogue knows the id column, so it is picked from the row by its name.
+    SELECT * EXCLUDE (sqlmine_row, sqlmine_names, sqlmine_texts), CASE
+        WHEN sqlmine_id IS NULL THEN sqlmine_row::VARCHAR ELSE sqlmine_texts[list_position(sqlmine_names, sqlmine_id)]
+    END AS sqlmine_entity
+    FROM (
+        SELECT *,
+            row_number() OVER () AS sqlmine_row,
+            {{ row_hash(true) | sql }} AS sqlmine_hash,
+            list_value(UNPACK(alias(COLUMNS(*)))) AS sqlmine_names,
+            list_value(UNPACK({{ as_text("COLUMNS(*)") | sql }})) AS sqlmine_texts,
+            (SELECT id_column FROM sqlmine.runs WHERE run = run_name) AS sqlmine_id
+        FROM query_table(source_name)
+    )
+)
+SELECT * EXCLUDE (sqlmine_hash, sqlmine_id, sqlmine_entity), sqlmine_entity IN (
     SELECT entity FROM sqlmine.members WHERE run = run_name AND pattern = pattern_number AND part = 'support'
 ) AS sqlmine_inside
-FROM (
-    SELECT *,
-        row_number() OVER () AS sqlmine_row,
-        list_value(UNPACK(alias(COLUMNS(*)))) AS sqlmine_names,
-        list_value(UNPACK({{ as_text("COLUMNS(*)") | sql }})) AS sqlmine_texts,
-        (SELECT id_column FROM sqlmine.runs WHERE run = run_name) AS sqlmine_id
-    FROM query_table(source_name)
-)
+FROM sqlmine_named
 WHERE CASE
     WHEN run_name NOT IN (SELECT run FROM sqlmine.runs) THEN error(concat('There is no run ''', run_name, '''.'))
     WHEN pattern_number NOT IN (SELECT pattern FROM sqlmine.supports WHERE run = run_name)
@@ -87,7 +93,7 @@ WHERE CASE
     WHEN sqlmine_id IS NULL AND (
         SELECT mined[3] <> n_rows::VARCHAR OR (mined[2] = {{ hasher() | sql }}::VARCHAR AND mined[4] <> total::VARCHAR)
         FROM (SELECT split(fingerprint, ':') AS mined FROM sqlmine.runs WHERE run = run_name),
-            (SELECT count(*) AS n_rows, sum(row_hash) AS total FROM ({{ row_hashes("query_table(source_name)", true) | sql }}))
+            (SELECT count(*) AS n_rows, sum(sqlmine_hash) AS total FROM sqlmine_named)
     ) THEN error(concat(
         'The run ''', run_name, ''' has no id, and the rows of ', source_name, ' or their order have changed. Mine again.'
     ))

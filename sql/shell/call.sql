@@ -3,5 +3,9 @@
 {{ header(name, parameters) | sql }}
 SELECT sqlmine_reply.*
 FROM sqlmine.remote({{ before }} || '''' || replace({{ arguments(parameters) | sql }}, '''', '''''') || '''' || {{ after }}) AS sqlmine_reply
--- The call may have made a table, which the shell only sees once it has forgotten the old list.
-WHERE (SELECT count(*) FROM quack_clear_cache()) >= 0;
+{# The shell sees a new table only once it has forgotten the old list. No other call may have it forget,
+   as that frees the entry that a CREATE TABLE AS or an INSERT around the call is writing to. #}
+{% if ("name", true) in parameters %}
+WHERE (SELECT count(*) FROM quack_clear_cache()) >= 0
+{% endif %}
+;

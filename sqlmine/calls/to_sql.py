@@ -1,7 +1,8 @@
 """`to_sql`: a run as a stand-alone query for any database."""
 
 import re
-from typing import ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 import pyarrow as pa
 
@@ -58,6 +59,14 @@ def tagging(work: Workspace, run: RunRecord, table: Sql) -> Sql:
     return work.text("across/tags", table=table, predicates=predicates)
 
 
+def quote_with_backticks(identifiers: Iterable[Any]) -> None:
+    """SQLite takes a name in double quotes for a string if there is no such column, and gives no error."""
+    for identifier in identifiers:
+        if identifier.quoted:
+            identifier.set("this", "`" + identifier.name.replace("`", "``") + "`")
+            identifier.set("quoted", False)
+
+
 def translate(query: str, dialect: str) -> str:
     if dialect == "duckdb":
         return query
@@ -72,6 +81,8 @@ def translate(query: str, dialect: str) -> str:
         raise SqlmineError(
             f"The run reads {cast.this.name!r} from text. Make it a numeric column and mine again."
         )
+    if dialect == "sqlite":
+        quote_with_backticks(tree.find_all(sqlglot.exp.Identifier))
     try:
         return str(tree.sql(dialect, pretty=True, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE))
     except sqlglot.UnsupportedError as failure:

@@ -12,6 +12,8 @@ from sqlmine.errors import SqlmineError, suggestion
 
 REQUIRED: Any = ...
 LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+# In the shell, a macro takes `name = 'value'` for a comparison, and gives its result to the next option.
+NAMING = "In SQL, write an option as name := value, not with =."
 
 Kind = Literal["numeric", "categorical"]
 # One name may stand for a list of one.
@@ -63,6 +65,8 @@ class Options(BaseModel):
 
     @classmethod
     def check(cls, arguments: Mapping[str, Any]) -> Self:
+        if arguments.get("source") is False:
+            raise SqlmineError(f"source cannot be false. {NAMING}")
         try:
             return cls(**{name: value for name, value in arguments.items() if value is not None})
         except ValidationError as failure:
@@ -82,6 +86,8 @@ class Options(BaseModel):
             return f"The option {name} is required. {field.description}"
         if error["type"] == "too_short" and not len(given) and not field.is_required():
             return f"{name} cannot be empty. {field.description}"
+        if given is False:
+            return f"{name} cannot be false. {NAMING}"
         if error["type"] == "literal_error":
             return f"{name} cannot be {given!r}.{suggestion(str(given), choices(field.annotation))}"
         if error["type"].startswith(("greater_than", "less_than")) and allowed(field):

@@ -36,6 +36,10 @@ def test_a_whole_job_in_the_shell(study, environment, tmp_path):
     (tmp_path / "it's.csv").write_text(
         "x,kind\n" + "".join(f"{n % 10},{'ab'[n % 10 > 4]}\n" for n in range(50))
     )
+    saving = "".join(
+        f"CREATE TABLE saved{n} AS FROM sqlmine.{call}; SELECT 'saved{n}', count(*) FROM saved{n};\n"
+        for n, call in enumerate(["predict('pattern_pairs_1')", "impute('items')"] * 4)
+    )
     script = f""".mode list
 .headers off
 CALL sqlmine.load('loaded', '{tmp_path}/it''s.csv');
@@ -47,6 +51,12 @@ SELECT 'prime', prime FROM sqlmine.pattern_pairs WHERE run = 'pattern_pairs_1' A
 SELECT 'predicted', count(*) FROM sqlmine.predict('pattern_pairs_1', 'loaded') WHERE prediction = 'a';
 SELECT 'rows', count(*) FROM sqlmine.pattern_rows('pattern_pairs_1', 1, 'made');
 SELECT 'overlap', max(jaccard) FROM sqlmine.overlapping('pairs', 'pairs');
+SELECT 'contrast', count(*) > 0 FROM sqlmine.contrast('pattern_pairs_1', 1, 'made');
+CALL sqlmine.mine_code_table('made', run := 'items');
+CALL sqlmine.synthesize('items', 'invented', n_entities := 7);
+SELECT 'invented', count(*) FROM invented;
+{saving}
+CALL sqlmine.mine_pattern_pairs('made', target = 'kind');
 SELECT 'help', count(*) > 100 FROM sqlmine.help;
 CALL sqlmine.mine_pattern_pairs('maid', target := 'kind');
 """
@@ -54,8 +64,10 @@ CALL sqlmine.mine_pattern_pairs('maid', target := 'kind');
         [*COMMAND, "shell", study], input=script, env=environment, text=True, capture_output=True
     )
     wanted = {"loaded|50", "runs|4", 'prime|"x" >= 5', "predicted|25", "rows|25", "overlap|1.0", "help|true"}
+    wanted |= {"contrast|true", "invented|7", *(f"saved{n}|50" for n in range(0, 8, 2)), "saved7|0"}
     assert wanted <= set(done.stdout.splitlines()), done.stderr
-    assert done.stderr.count("Error:") <= 2
+    assert done.stderr.count("Error:") <= 4
+    assert "name := value" in done.stderr
     assert "Did you mean 'made'?" in done.stderr
 
 

@@ -105,3 +105,10 @@ def test_a_grid_search_is_pickled_to_another_process():
         [sys.executable, "-c", script], input=pickle.dumps((search, X, Y)), cwd=Path(__file__).parents[2]
     )
     assert float(shown) == search.score(X, Y) > 0.95
+
+
+@pytest.mark.parametrize(("name", "shown"), [("outcome", "outcome"), (None, "class"), ("X", "sqlmine_class")])
+def test_rules_name_the_class_as_y_does(name, shown):
+    rows = pd.DataFrame({"x": np.arange(60) % 10})
+    fitted = PatternPairClassifier().fit(rows, (rows.x > 4).rename(name))
+    assert fitted.patterns_.description.str.contains(f", then {shown} is ").all()

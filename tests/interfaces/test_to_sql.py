@@ -37,6 +37,14 @@ def test_the_query_gives_predicts_answers(mined, dialect):
         assert row["probability"] == pytest.approx(probability)
 
 
+def test_sqlite_names_a_missing_column_and_does_not_read_it_as_text(mined):
+    connection = sqlite3.connect(":memory:")
+    connection.execute("CREATE TABLE elsewhere (patient INTEGER)")
+    with pytest.raises(sqlite3.OperationalError, match="no such column"):
+        connection.execute(mined.run("table").to_sql("sqlite", source="elsewhere"))
+    connection.close()
+
+
 @pytest.mark.parametrize("dialect", ["duckdb", "sqlite"])
 def test_tags_are_the_members(mined, dialect):
     run = mined.run("table")

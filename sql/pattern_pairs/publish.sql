@@ -63,3 +63,9 @@ FROM {{ found_levels }};
 
 INSERT INTO sqlmine.metrics
 SELECT {{ run }}, 'cross_validated_accuracy', sum(correct) / nullif(sum(tested), 0) FROM {{ found_levels }} WHERE mode = 'pairs';
+
+{% if population.held_out %}
+INSERT INTO sqlmine.metrics
+SELECT {{ run }}, 'holdout_accuracy', correct / nullif((SELECT count(class) FROM {{ labels }} WHERE held_out), 0)
+FROM {{ found_holdout }};
+{% endif %}

@@ -188,3 +188,12 @@ def test_sql_and_python_mine_alike(db):
     options = "target := 'class', id := 'id', class_weights := {a: 2}, monotone := {age: 'b'}, run := 'sql'"
     db.sql(f"CALL sqlmine.mine_pattern_pairs('patients', {options})").fetchall()
     assert_same(first, db.run("sql"))
+
+
+def test_holdout_accuracy_is_that_of_predict_on_the_held_out_rows(db):
+    table = patients(400, seed=3, classes=3).sort_values("id").reset_index(drop=True)
+    run = mine(db, table, holdout=0.3)
+    held_out = run.entities.order("position").df().held_out
+    right = run.predict().order("entity::INTEGER").df().prediction == table["class"]
+    assert 0.5 < run.metrics["holdout_accuracy"] == right[held_out].mean() < 1
+    assert "holdout_accuracy" not in mine(db, table).metrics

@@ -4,12 +4,13 @@ import numpy as np
 
 from sqlmine.udfs.arrays import Flags, Floats, Int32s
 from sqlmine.udfs.job import Job
-from sqlmine.udfs.pattern_pairs.decision import LEVELS, MODES
+from sqlmine.udfs.pattern_pairs.decision import LEVELS, MODES, decide
 from sqlmine.udfs.pattern_pairs.distance import Ballot, Ranges, find_routes
 from sqlmine.udfs.pattern_pairs.folds import Study, fit_and_calibrate
-from sqlmine.udfs.pattern_pairs.model import firing
+from sqlmine.udfs.pattern_pairs.literals import NO_CLASS
+from sqlmine.udfs.pattern_pairs.model import Model, count_votes, firing
 from sqlmine.udfs.pattern_pairs.settings import settings_of
-from sqlmine.udfs.table import CONDITION_COLUMNS
+from sqlmine.udfs.table import CONDITION_COLUMNS, Table
 from sqlmine.udfs.udf import Tables, udf
 
 ROWS_A_TASK = 32
@@ -31,6 +32,7 @@ ROWS_A_TASK = 32
         "tested": "BIGINT",
         "correct": "BIGINT",
     },
+    found_holdout={"correct": "BIGINT"},
 )
 def find_pairs(
     job: Job, positions: Int32s, classes: Int32s, class_weights: Floats, rises_with: Int32s
@@ -60,7 +62,15 @@ def find_pairs(
             "tested": np.concatenate([calibration.rows for calibration in calibrations]),
             "correct": np.concatenate([calibration.correct for calibration in calibrations]),
         },
+        "found_holdout": {"correct": [count_correct(model, job.table, labels, len(class_weights))]},
     }
+
+
+def count_correct(model: Model, table: Table, labels: Int32s, n_classes: int) -> int:
+    """The held-out rows to which the model gives their own class."""
+    tested = table.held_out & (labels != NO_CLASS)
+    winners = decide(count_votes(model, table.take(tested).codes, n_classes)).winners
+    return int(np.count_nonzero(winners == labels[tested]))
 
 
 @udf(routes={"row_index": "INTEGER", "class_index": "INTEGER", "proven": "BOOLEAN", "ranges": "INTEGER[]"})

@@ -110,9 +110,8 @@ class MinerEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _mine(self, db: Database, **options: Any) -> Run:
         run: Run = getattr(db, f"mine_{self._miner}")(ROWS, run=RUN, **options)
-        own = {item.name for item in SCHEMA.objects if item.miner in (None, self._miner)}
-        stored = (table.name for table in SCHEMA.run_tables)
-        kept = (name for name in stored if name in own and name not in ABOUT_TRAINING_ROWS)
+        own = (table.name for table in SCHEMA.run_tables if table.miner in (None, self._miner))
+        kept = (name for name in own if name not in ABOUT_TRAINING_ROWS)
         self._tables = {name: rows for name in kept if (rows := run.table(name).to_arrow_table())}
         self.patterns_ = run.patterns.df().drop(columns="run")
         self.metrics_, self.notes_ = run.metrics, run.notes

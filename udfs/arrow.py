@@ -27,7 +27,7 @@ def conform(table: pa.Table, columns: Mapping[str, str]) -> pa.Table:
 
 def as_one_list(table: pa.Table) -> Any:
     """A whole table as one value: a list of structs."""
-    # Combining copies even a lone chunk, and bitmaps can be hundreds of megabytes.
+    # Combining copies even a lone chunk, and a call's result can have millions of rows.
     columns = [
         column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
     ]
